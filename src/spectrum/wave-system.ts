@@ -1,0 +1,36 @@
+/**
+ * One wave system (a wind sea, a swell, a buoy record) as a directional variance density
+ *
+ *     S(ω) D(ω, θ)        with ∫ D dθ = 1 on the full circle at every ω
+ *
+ * Every spectrum model returns a {@link FrequencySpectrum}, and every spreading model a
+ * {@link Spreading}.
+ */
+
+/** A one-sided variance density over intrinsic angular frequency. */
+export interface FrequencySpectrum {
+  /** S(ω) in m²·s/rad, finite and ≥ 0 for every ω ≥ 0 in rad/s. */
+  readonly density: (omega: number) => number;
+  /** ωp in rad/s, > 0: the frequency that spreading models scale by. */
+  readonly peak: number;
+  /** Frequencies in rad/s where S or D has a jump or a corner. Quadratures split there. */
+  readonly knots?: readonly number[];
+}
+
+/**
+ * D(ω, θ) in 1/rad. It is curried so that the work for one frequency is done once: ω is in
+ * rad/s, and the angle is measured from the system's direction, in [−π, π].
+ */
+export type Spreading = (omega: number) => (angle: number) => number;
+
+/** A spectrum, its spreading and its direction. */
+export interface WaveSystem extends FrequencySpectrum {
+  readonly spreading: Spreading;
+  /** Where the waves travel to, in radians from +x toward +z, in [−π, π]. */
+  readonly direction: number;
+}
+
+/** Brings any angle in radians into [−π, π]. */
+export function wrapAngle(angle: number): number {
+  return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+}

@@ -1,0 +1,62 @@
+/** The surface at one undisplaced position q, as the sum that every kind of wave adds to. */
+
+/**
+ * The point sits at (qx + dx, height, qz + dz), in m. The rest are derivatives along q: `dxz` is
+ * ∂dx/∂qz and `dzx` is ∂dz/∂qx. For linear waves those two are equal.
+ */
+export class SurfacePoint {
+  height = 0;
+  dx = 0;
+  dz = 0;
+  hx = 0;
+  hz = 0;
+  dxx = 0;
+  dzz = 0;
+  dxz = 0;
+  dzx = 0;
+
+  /** Back to still water. */
+  clear(): this {
+    this.height = this.dx = this.dz = this.hx = this.hz = 0;
+    this.dxx = this.dzz = this.dxz = this.dzx = 0;
+    return this;
+  }
+
+  /** J, the area that a unit square of q covers once displaced. J ≤ 0 is a fold. */
+  jacobian(): number {
+    return (1 + this.dxx) * (1 + this.dzz) - this.dxz * this.dzx;
+  }
+
+  /** The smaller principal stretch of the displacement: 1 on still water, ≤ 0 in a fold. */
+  leastStretch(): number {
+    const split = (this.dxx - this.dzz) / 2;
+    const shear = (this.dxz + this.dzx) / 2;
+    return 1 + (this.dxx + this.dzz) / 2 - Math.sqrt(split * split + shear * shear);
+  }
+
+  /** ∂position/∂qx and ∂position/∂qz. */
+  tangents(): [Vector3, Vector3] {
+    return [
+      [1 + this.dxx, this.hx, this.dzx],
+      [this.dxz, this.hz, 1 + this.dzz],
+    ];
+  }
+
+  /** The unit normal. It points down inside a fold, and up at a cusp, where there is none. */
+  normal(): Vector3 {
+    const x = this.hz * this.dzx - (1 + this.dzz) * this.hx;
+    const y = this.jacobian();
+    const z = this.hx * this.dxz - (1 + this.dxx) * this.hz;
+    const length = Math.sqrt(x * x + y * y + z * z);
+    return length === 0 ? [0, 1, 0] : [x / length, y / length, z / length];
+  }
+}
+
+/** x, y (up), z. */
+export type Vector3 = [number, number, number];
+
+/** Waves at one instant. */
+export interface Waves {
+  /** Adds them to `point`, at the undisplaced position (qx, qz) in m. */
+  addTo(point: SurfacePoint, qx: number, qz: number): void;
+}

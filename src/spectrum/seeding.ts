@@ -1,0 +1,93 @@
+/**
+ * A cascade's coefficients, from each cell's variance V and its unit noise ζ:
+ *
+ *     a(k) = √(V / 2) · ζ
+ *
+ * The half is there because a(k) enters the surface twice, at k and conjugated at −k.
+ */
+import { bandReach, type Cascade } from "./cascade.js";
+import { imageOffset } from "./cell-integral.js";
+import { cellVariances } from "./cells.js";
+import { angularFrequency } from "./dispersion.js";
+import type { Modes } from "./modes.js";
+import { unitNoise } from "./noise.js";
+
+/** A cascade with its randomness. */
+export interface SeededCascade {
+  readonly cascade: Cascade;
+  /** V in m², N² values. */
+  readonly variances: Float64Array;
+  /** ζ within the modes' reach, N² pairs of re, im. */
+  readonly noise: Float64Array;
+  readonly modes: Modes;
+}
+
+/** ω in rad/s at the centre of every cell. */
+export function frequencyTable({
+  size,
+  patchSize,
+  water,
+}: Pick<Cascade, "size" | "patchSize" | "water">): Float64Array {
+  const omega = new Float64Array(size * size);
+  const centre = size / 2;
+  const origin = centre * (size + 1);
+  const at = (x: number, z: number) =>
+    angularFrequency((2 * Math.PI * Math.sqrt(x * x + z * z)) / patchSize, water);
+  for (let x = 1; x < centre; x++) {
+    for (let z = 0; z <= x; z++) {
+      const value = at(x, z);
+      for (let image = 0; image < 8; image++)
+        omega[origin + imageOffset(image, x, z, size)] = value;
+    }
+  }
+  for (let along = 0; along < size; along++) {
+    omega[along] = at(along - centre, centre);
+    omega[along * size] = omega[along];
+  }
+  return omega;
+}
+
+/** Writes a(k) for one cell. */
+export function setCoefficient(
+  coefficients: Float64Array,
+  cell: number,
+  variance: number,
+  noise: Float64Array,
+): void {
+  const amplitude = Math.sqrt(variance / 2);
+  coefficients[2 * cell] = amplitude * noise[2 * cell];
+  coefficients[2 * cell + 1] = amplitude * noise[2 * cell + 1];
+}
+
+/** Whether two cascades agree in these plain-data fields. */
+function agree(a: Cascade, b: Cascade, ...fields: (keyof Cascade)[]): boolean {
+  return fields.every((field) => JSON.stringify(a[field]) === JSON.stringify(b[field]));
+}
+
+/**
+ * Seeds a cascade.
+ *
+ * @param previous An earlier cascade. Whatever it has that still holds is shared, not remade.
+ */
+export function seedCascade(cascade: Cascade, previous?: SeededCascade): SeededCascade {
+  const { size, patchSize, current, choppiness, orbitDepth } = cascade;
+  const reach = bandReach(cascade);
+  const sharing = (...fields: (keyof Cascade)[]) =>
+    previous && agree(previous.cascade, cascade, "size", ...fields) ? previous : undefined;
+
+  const sameNoise = previous?.modes.reach === reach ? sharing("key", "index") : undefined;
+  const noise = sameNoise?.noise ?? unitNoise(cascade.key, cascade.index, size, reach);
+  const omega = sharing("patchSize", "water")?.modes.omega ?? frequencyTable(cascade);
+  const sameEnergy =
+    previous?.cascade.systems === cascade.systems
+      ? sharing("patchSize", "water", "band", "suppression", "powerGain")
+      : undefined;
+  const variances = sameEnergy?.variances ?? cellVariances(cascade);
+
+  const coefficients = new Float64Array(2 * size * size);
+  for (let cell = 0; cell < variances.length; cell++) {
+    if (variances[cell] !== 0) setCoefficient(coefficients, cell, variances[cell], noise);
+  }
+  const modes = { size, patchSize, coefficients, reach, omega, current, choppiness, orbitDepth };
+  return { cascade, variances, noise, modes };
+}

@@ -1,0 +1,87 @@
+/** Limits on a transform's error, and the verdict on measurements against limits. */
+import { type Precision, UNIT_ROUNDOFF } from "../fft/port.js";
+import { show } from "../oracle/arguments.js";
+
+/** One measurement that fails. */
+export interface ToleranceFailure {
+  readonly name: string;
+  readonly value: number;
+  /** Null when the metric was not gated, and failed by being no valid measurement. */
+  readonly limit: number | null;
+  readonly reason: string;
+}
+
+/** u·√log2(N²). A correct FFT's relative L2 error is c times this, with c from 0.4 to 0.8. */
+export function roundingScale(precision: Precision, size: number): number {
+  return UNIT_ROUNDOFF[precision] * Math.sqrt(2 * Math.log2(size));
+}
+
+/**
+ * The default limits for a transform, none of which depends on the amplitude.
+ *
+ * - `relativeL2`, ε: c = 5 for f16 and f32, since twiddles from f32 angles reach c = 3 on an
+ *   impulse. For f64 it is 1e-11, since libraries with twiddle recurrences reach 2e-12.
+ * - `parseval` and `imaginaryLeakage`: the most that an error of ε can cause.
+ */
+export function defaultTolerances(precision: Precision, size: number) {
+  const limit = precision === "f64" ? 1e-11 : 5 * roundingScale(precision, size);
+  return {
+    relativeL2: limit,
+    parseval: limit * (2 + limit),
+    imaginaryLeakage: limit / (1 - limit),
+  };
+}
+
+function requireGates(metrics: Readonly<Record<string, unknown>>, tolerances: object): void {
+  for (const [name, value] of Object.entries({ metrics, tolerances })) {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      throw new TypeError(`${name} must be an object of numbers by name, got ${show(value)}`);
+    }
+  }
+  if (Object.keys(tolerances).length === 0) {
+    throw new RangeError("tolerances is empty: gate at least one metric, such as relativeL2");
+  }
+  for (const [name, limit] of Object.entries(tolerances)) {
+    if (!Object.hasOwn(metrics, name)) {
+      const known = Object.keys(metrics).join(", ");
+      throw new RangeError(`tolerances.${name} is an unknown metric. The metrics are: ${known}`);
+    }
+    if (!Number.isFinite(limit) || limit < 0) {
+      throw new RangeError(`tolerances.${name} must be a finite limit ≥ 0, got ${show(limit)}`);
+    }
+    if (metrics[name] === null) {
+      throw new RangeError(
+        `tolerances.${name} gates a metric that is null. Measure with expectReal, or leave it out.`,
+      );
+    }
+  }
+}
+
+function reasonToFail(value: number, limit: number | null): string | undefined {
+  if (!Number.isFinite(value)) return "not a finite number";
+  if (value < 0) return "negative";
+  return limit !== null && value > limit ? "over the limit" : undefined;
+}
+
+/**
+ * Judges measurements against upper limits. A value equal to its limit passes. One that is NaN,
+ * infinite or negative fails, whether or not it has a limit.
+ *
+ * @param metrics What `measureTransform` returned.
+ * @param tolerances Finite limits ≥ 0 by metric name: at least one, and none on a null metric.
+ */
+export function applyTolerances<Name extends string>(
+  metrics: Readonly<Record<Name, number | null>>,
+  tolerances: Readonly<Partial<Record<NoInfer<Name>, number>>>,
+): { passed: boolean; failures: ToleranceFailure[] } {
+  requireGates(metrics, tolerances);
+  const limits = new Map(Object.entries(tolerances) as [string, number][]);
+  const failures: ToleranceFailure[] = [];
+  for (const [name, value] of Object.entries<number | null>(metrics)) {
+    if (value === null) continue;
+    const limit = limits.get(name) ?? null;
+    const reason = reasonToFail(value, limit);
+    if (reason) failures.push({ name, value, limit, reason });
+  }
+  return { passed: failures.length === 0, failures };
+}

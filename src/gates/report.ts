@@ -45,3 +45,12 @@ export class GateError extends Error {
     this.report = report;
   }
 }
+
+/** A figure as reports show it: three significant digits, with an exponent when small or large. */
+export function formatFigure(value: number | null): string {
+  if (value === null) return "-";
+  if (value === 0 || !Number.isFinite(value)) return String(value);
+  const magnitude = Math.abs(value);
+  if (magnitude < 1e-3 || magnitude >= 1e6) return value.toExponential(2);
+  return String(Number.isInteger(value) ? value : Number(value.toPrecision(3)));
+}

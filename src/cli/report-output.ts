@@ -1,0 +1,50 @@
+/** The `--json`, `--junit` and `--html` options, for every command that gives a verdict. */
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { type Figure, reportHtml } from "../formats/report-html.js";
+import { reportJson } from "../formats/report-json.js";
+import { reportJunit } from "../formats/report-junit.js";
+import { reportText } from "../formats/report-text.js";
+import type { Report } from "../gates/report.js";
+import { writeFiles } from "./files.js";
+import type { Terminal } from "./terminal.js";
+
+export interface ReportFlags {
+  readonly json?: boolean;
+  readonly junit?: string;
+  readonly html?: string;
+}
+
+export interface Presentation {
+  /** What was judged. */
+  readonly title: string;
+  /** What the text shows in place of the table of checks. */
+  readonly body?: string;
+  /** Makes the page's pictures. It is called only for `--html`. */
+  readonly figures?: () => readonly Figure[];
+}
+
+export function addReportOptions(command: Command): Command {
+  return command
+    .option("--json", "print the report as JSON, and nothing else")
+    .option("--junit <file>", "also write the report as JUnit XML")
+    .option("--html <file>", "also write the report as one self-contained page");
+}
+
+/** Writes the files that were asked for, prints the report, and records a failed gate. */
+export async function emitReport(
+  report: Report,
+  { json, junit, html }: ReportFlags,
+  terminal: Terminal,
+  { title, body, figures }: Presentation,
+): Promise<void> {
+  if (junit && html && resolve(junit) === resolve(html)) {
+    throw new Error(`--junit and --html both name ${html}: give each its own file`);
+  }
+  const files: [string, string][] = [];
+  if (junit) files.push([junit, reportJunit(report, title)]);
+  if (html) files.push([html, reportHtml(report, title, figures?.())]);
+  await writeFiles(files);
+  terminal.print(json ? reportJson(report) : reportText(report, title, body));
+  if (!report.passed) terminal.fail();
+}

@@ -1,0 +1,71 @@
+/** Turns WebGPU's quiet, late failures into errors that say what was being done. */
+
+/** The device refused some work, ran out of memory, or was lost. */
+export class GpuError extends Error {
+  override readonly name = "GpuError";
+  readonly kind: GPUErrorFilter | "device-lost" | "limit";
+
+  constructor(kind: GpuError["kind"], message: string) {
+    super(message);
+    this.kind = kind;
+  }
+}
+
+/** Outermost first. Running out of memory also makes later calls invalid, so it is told first. */
+const FILTERS = ["out-of-memory", "internal", "validation"] as const;
+
+const ADVICE: Record<GPUErrorFilter, string> = {
+  "out-of-memory": " Use a lower resolution or fewer cascades.",
+  internal: "",
+  validation: "",
+};
+
+const losses = new WeakMap<GPUDevice, { info?: GPUDeviceLostInfo }>();
+
+/** Throws if the device is known to be lost. The first call for a device starts the watch. */
+export function assertAlive(device: GPUDevice): void {
+  let loss = losses.get(device);
+  if (!loss) {
+    const watched: { info?: GPUDeviceLostInfo } = {};
+    device.lost.then((info) => {
+      watched.info = info;
+    });
+    losses.set(device, watched);
+    loss = watched;
+  }
+  if (loss.info) {
+    throw new GpuError(
+      "device-lost",
+      `The WebGPU device was lost (${loss.info.message || loss.info.reason}). ` +
+        "Request a new device, and create the ocean again on it.",
+    );
+  }
+}
+
+/**
+ * Runs `work` at once inside error scopes, and resolves to its result when the device has accepted
+ * all of it. Scopes are one stack for the whole device, so `work` must not await.
+ *
+ * @param doing Completes "WebGPU failed while …", such as `allocating a sea`.
+ */
+export async function checked<T>(device: GPUDevice, doing: string, work: () => T): Promise<T> {
+  assertAlive(device);
+  for (const filter of FILTERS) device.pushErrorScope(filter);
+  let result: T;
+  let verdicts: Promise<GPUError | null>[];
+  try {
+    result = work();
+  } finally {
+    // A scope rejects only when the device is gone, which `assertAlive` reports below.
+    verdicts = FILTERS.map(() => device.popErrorScope().catch(() => null)).reverse();
+  }
+  const errors = await Promise.all(verdicts);
+  assertAlive(device);
+  for (const [index, filter] of FILTERS.entries()) {
+    const error = errors[index];
+    if (!error) continue;
+    const message = `WebGPU failed while ${doing} (${filter}): ${error.message.trim()}`;
+    throw new GpuError(filter, message + ADVICE[filter]);
+  }
+  return result;
+}

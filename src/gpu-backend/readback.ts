@@ -1,0 +1,76 @@
+/** Copies buffers and textures back to the CPU. Each read has a staging buffer of its own. */
+import { assertAlive, checked } from "./errors.js";
+import { BUFFER, MAP_MODE_READ } from "./usage.js";
+
+/** WebGPU pads each row of a texture copy to a multiple of this many bytes. */
+const ROW_ALIGNMENT = 256;
+
+/** The bytes of a buffer with `COPY_SRC` usage, as they are after all work submitted so far. */
+export function readBuffer(
+  device: GPUDevice,
+  buffer: GPUBuffer,
+  size = buffer.size,
+): Promise<ArrayBuffer> {
+  return readThroughStaging(device, buffer.label, size, (encoder, staging) =>
+    encoder.copyBufferToBuffer(buffer, 0, staging, 0, size),
+  );
+}
+
+/** One level of an `rgba16float` texture with `COPY_SRC` usage: four numbers a texel, by rows. */
+export async function readHalfTexture(
+  device: GPUDevice,
+  texture: GPUTexture,
+  mipLevel = 0,
+): Promise<Float32Array> {
+  const width = Math.max(1, texture.width >> mipLevel);
+  const height = Math.max(1, texture.height >> mipLevel);
+  const bytesPerRow = Math.ceil((8 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
+  const halves = new Uint16Array(
+    await readThroughStaging(device, texture.label, bytesPerRow * height, (encoder, buffer) =>
+      encoder.copyTextureToBuffer({ texture, mipLevel }, { buffer, bytesPerRow }, [width, height]),
+    ),
+  );
+  const values = new Float32Array(4 * width * height);
+  for (let row = 0, at = 0; row < height; row++) {
+    for (let lane = 0; lane < 4 * width; lane++) {
+      values[at++] = decodeHalf(halves[(row * bytesPerRow) / 2 + lane]);
+    }
+  }
+  return values;
+}
+
+/** The value of an IEEE 754 binary16 bit pattern. */
+function decodeHalf(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >> 10) & 31;
+  const fraction = bits & 1023;
+  if (exponent === 31) return fraction === 0 ? sign * Infinity : Number.NaN;
+  return sign * (exponent === 0 ? fraction : (1024 + fraction) * (1 << (exponent - 1))) * 2 ** -24;
+}
+
+/** The copy is submitted before this returns, so later work cannot change what is read. */
+async function readThroughStaging(
+  device: GPUDevice,
+  name: string,
+  size: number,
+  copy: (encoder: GPUCommandEncoder, staging: GPUBuffer) => void,
+): Promise<ArrayBuffer> {
+  const label = `${name} readback`;
+  let staging: GPUBuffer | undefined;
+  try {
+    const filled = await checked(device, `reading ${name}`, () => {
+      staging = device.createBuffer({ label, size, usage: BUFFER.MAP_READ | BUFFER.COPY_DST });
+      const encoder = device.createCommandEncoder({ label });
+      copy(encoder, staging);
+      device.queue.submit([encoder.finish()]);
+      return staging;
+    });
+    await filled.mapAsync(MAP_MODE_READ).catch((error) => {
+      assertAlive(device);
+      throw error;
+    });
+    return filled.getMappedRange().slice(0);
+  } finally {
+    staging?.destroy();
+  }
+}

@@ -37,6 +37,29 @@ export interface Simulation {
   step(time: number, slot?: number): void;
   /** A slot's fields at its last step, in arrays that the caller may keep. */
   read(slot: number): Fields | Promise<Fields>;
+  /** A slot's fields at its last step, without a copy. Valid until the next step or load. */
+  view?(slot: number): FieldView;
+  /** What the simulation costs. */
+  resources?(): Resources;
   /** Frees what the simulation allocated. */
   destroy(): void;
+}
+
+/** Fields that lie in a backend's own memory: read them, and neither keep nor change them. */
+export interface FieldView {
+  /** N, the cells along each axis. */
+  readonly size: number;
+  /** Elements from one row to the next, N or more: cell (x, z) has index z·stride + x. */
+  readonly stride: number;
+  readonly fields: Readonly<Fields>;
+}
+
+/** The memory and the calls that a simulation uses. */
+export interface Resources {
+  /** Bytes that it holds now: 0 once it is destroyed. */
+  readonly liveBytes: number;
+  /** The most bytes that it has held at once. */
+  readonly peakBytes: number;
+  /** Kernel launches in a step of every slot. */
+  readonly dispatchesPerStep: number;
 }

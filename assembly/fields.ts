@@ -1,0 +1,143 @@
+/**
+ * A cascade's eight fields, from the strips of H and c·H.
+ *
+ * Along x, only the rows with kz ≥ 0 are transformed, and only five times: fields that differ by
+ * a power of kz share the result. Along z, two columns of one field share each complex transform
+ * as A + iB. No field is ever packed with another, so each keeps its own relative accuracy however
+ * small it is. That is 6.5 passes over the grid, where four packed transforms take 8.
+ *
+ * The half-way results lie in the output planes, so there is no other buffer of their size.
+ */
+import { allocateModes, beginEvolution, evolveStrip, heights, orbits } from "./evolve";
+import { add, ENTRY, REAL, storeColumns, sub, tileRow, VECTOR } from "./lanes";
+import { allocate, CACHE_LINE, commit } from "./memory";
+import { allocateStrips, planStrips, size, transformStrip, Variant, work } from "./strip";
+
+/** In the order of the host's `FIELD_NAMES`. */
+enum Field {
+  Height,
+  Dx,
+  Dz,
+  Hx,
+  Hz,
+  Dxx,
+  Dzz,
+  Dxz,
+  None,
+}
+
+const PLANES: i32 = 8;
+
+let planes = 0;
+let rowBytes = 0;
+
+/** Lays out this instance for one cascade. False if there is no room. */
+export function planCascade(length: i32): bool {
+  allocateStrips(length);
+  allocateModes();
+  // Without the padding, a whole column would fall into one set of the cache.
+  rowBytes = size * REAL + CACHE_LINE;
+  planes = allocate(PLANES * size * rowBytes);
+  if (!commit()) return false;
+  planStrips();
+  return true;
+}
+
+export function planeAddress(field: Field): i32 {
+  return planes + field * size * rowBytes;
+}
+
+/** Reals from one row of a plane to the next. */
+export function planeStride(): i32 {
+  return rowBytes / REAL;
+}
+
+// @inline
+function mixRow(a: i32, b: i32, subtract: bool, row: i32): v128 {
+  const first = tileRow(a, ENTRY, row);
+  const second = tileRow(b, ENTRY, row);
+  return subtract ? sub(first, second) : add(first, second);
+}
+
+/** Stores the transpose of a ± b, which are tiles of a strip. */
+// @inline
+function mixTiles(a: i32, b: i32, subtract: bool, target: i32, step: i32): void {
+  storeColumns(
+    target,
+    step,
+    mixRow(a, b, subtract, 0),
+    mixRow(a, b, subtract, 1),
+    mixRow(a, b, subtract, 2),
+    mixRow(a, b, subtract, 3),
+  );
+}
+
+/**
+ * Transforms a strip along x, into a plane's rows for kz and −kz. Of each 2·LANES columns, the
+ * first half are A and the second B: row kz gets A + iB, and row −kz gets conj A + i conj B.
+ */
+function transformRows(variant: Variant, source: i32, field: Field, strip: i32): void {
+  transformStrip(variant, source, ENTRY, work, ENTRY);
+  const step = rowBytes;
+  const end = work + size * ENTRY;
+  let plus = planeAddress(field) + (size / 2 + strip * LANES) * step;
+  let minus = planeAddress(field) + (size / 2 - strip * LANES) * step;
+  for (let a = work; a < end; a += 2 * LANES * ENTRY, plus += ENTRY, minus += ENTRY) {
+    const b = a + LANES * ENTRY;
+    mixTiles(a, b + VECTOR, true, plus, step);
+    mixTiles(a + VECTOR, b, false, plus + VECTOR, step);
+    mixTiles(a, b + VECTOR, false, minus, -step);
+    mixTiles(b, a + VECTOR, true, minus + VECTOR, -step);
+  }
+}
+
+/**
+ * Transforms a plane along z in place, as `variant` says.
+ *
+ * @param rows How many rows with kz ≥ 0 have been written. The rest are zero.
+ * @param slope The field that gets the first derivative along z of what the plane holds.
+ */
+function transformColumns(field: Field, rows: i32, variant: Variant, slope: Field): void {
+  const plane = planeAddress(field);
+  const emptyRows = size / 2 - rows;
+  memory.fill(plane, 0, (emptyRows + 1) * rowBytes);
+  memory.fill(plane + (size - emptyRows) * rowBytes, 0, emptyRows * rowBytes);
+  for (let column = 0; column < size * REAL; column += ENTRY) {
+    if (slope !== Field.None) {
+      transformStrip(
+        Variant.FirstDerivative,
+        plane + column,
+        rowBytes,
+        planeAddress(slope) + column,
+        rowBytes,
+      );
+    }
+    transformStrip(variant, plane + column, rowBytes, plane + column, rowBytes);
+  }
+}
+
+/**
+ * Brings the planes to a time in s.
+ *
+ * @param reach The furthest mode that is not zero, along either axis.
+ * @param driftX Ux·t / L: how many patches the current has carried the sea. Likewise `driftZ`.
+ */
+export function step(time: f64, reach: i32, driftX: f64, driftZ: f64): void {
+  const strips = reach / LANES + 1;
+  beginEvolution(driftX, driftZ);
+  for (let strip = 0; strip < strips; strip++) {
+    evolveStrip(strip, reach, time);
+    transformRows(Variant.Plain, heights, Field.Height, strip);
+    transformRows(Variant.FirstDerivative, heights, Field.Hx, strip);
+    // The plane of dzz holds c·H, from which both dz and dzz derive.
+    transformRows(Variant.Plain, orbits, Field.Dzz, strip);
+    transformRows(Variant.FirstDerivative, orbits, Field.Dx, strip);
+    transformRows(Variant.SecondDerivative, orbits, Field.Dxx, strip);
+  }
+  const rows = strips * LANES;
+  transformColumns(Field.Height, rows, Variant.Plain, Field.Hz);
+  transformColumns(Field.Dzz, rows, Variant.SecondDerivative, Field.Dz);
+  transformColumns(Field.Dx, rows, Variant.Plain, Field.Dxz);
+  transformColumns(Field.Hx, rows, Variant.Plain, Field.None);
+  transformColumns(Field.Dxx, rows, Variant.Plain, Field.None);
+}

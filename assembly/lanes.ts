@@ -1,0 +1,120 @@
+/**
+ * Arithmetic on vectors of reals. This is the only file that knows the precision: the build sets
+ * `LANES` to 4 for f32 and to 2 for f64, and the compiler drops the other branch.
+ */
+
+/** Bytes in a vector. */
+export const VECTOR: i32 = 16;
+/** Bytes in a real. */
+export const REAL: i32 = VECTOR / LANES;
+/** Bytes in an entry: one complex number for each lane, as a vector of re and a vector of im. */
+export const ENTRY: i32 = 2 * VECTOR;
+/** Whether reals are f32. */
+export const SINGLE: bool = LANES === 4;
+
+// @inline
+export function add(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.add(a, b) : f64x2.add(a, b);
+}
+
+// @inline
+export function sub(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.sub(a, b) : f64x2.sub(a, b);
+}
+
+// @inline
+export function mul(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.mul(a, b) : f64x2.mul(a, b);
+}
+
+// @inline
+export function min(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.pmin(a, b) : f64x2.pmin(a, b);
+}
+
+// @inline
+export function max(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.pmax(a, b) : f64x2.pmax(a, b);
+}
+
+/** The real part of a·b. */
+// @inline
+export function productRe(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+  return sub(mul(aRe, bRe), mul(aIm, bIm));
+}
+
+/** The imaginary part of a·b. */
+// @inline
+export function productIm(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+  return add(mul(aRe, bIm), mul(aIm, bRe));
+}
+
+// @inline
+export function splat(value: f64): v128 {
+  return SINGLE ? f32x4.splat(f32(value)) : f64x2.splat(value);
+}
+
+/** Real number `index` of a table, in every lane. */
+// @inline
+export function loadSplat(table: i32, index: i32): v128 {
+  const address = table + index * REAL;
+  return SINGLE ? v128.load32_splat(address) : v128.load64_splat(address);
+}
+
+// @inline
+export function storeReal(table: i32, index: i32, value: f64): void {
+  if (SINGLE) store<f32>(table + index * REAL, f32(value));
+  else store<f64>(table + index * REAL, value);
+}
+
+// @inline
+export function loadRe(entry: i32): v128 {
+  return v128.load(entry);
+}
+
+// @inline
+export function loadIm(entry: i32): v128 {
+  return v128.load(entry, VECTOR);
+}
+
+// @inline
+export function storeEntry(entry: i32, re: v128, im: v128): void {
+  v128.store(entry, re);
+  v128.store(entry, im, VECTOR);
+}
+
+/** a0 b0 a1 b1: the low halves, interleaved. */
+// @inline
+export function zipLow(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.shuffle(a, b, 0, 4, 1, 5) : f64x2.shuffle(a, b, 0, 2);
+}
+
+/** a2 b2 a3 b3: the high halves, interleaved. */
+// @inline
+export function zipHigh(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.shuffle(a, b, 2, 6, 3, 7) : f64x2.shuffle(a, b, 1, 3);
+}
+
+/** One row of a square tile of `LANES` vectors, `step` bytes apart. Rows past its end are zero. */
+// @inline
+export function tileRow(tile: i32, step: i32, row: i32): v128 {
+  return row < LANES ? v128.load(tile + row * step) : splat(0);
+}
+
+/** Stores the columns of the tile whose rows are a to d (in f64, a and b), `step` bytes apart. */
+// @inline
+export function storeColumns(target: i32, step: i32, a: v128, b: v128, c: v128, d: v128): void {
+  if (SINGLE) {
+    const evenLow = zipLow(a, c);
+    const oddLow = zipLow(b, d);
+    const evenHigh = zipHigh(a, c);
+    const oddHigh = zipHigh(b, d);
+    v128.store(target, zipLow(evenLow, oddLow));
+    v128.store(target + step, zipHigh(evenLow, oddLow));
+    v128.store(target + 2 * step, zipLow(evenHigh, oddHigh));
+    v128.store(target + 3 * step, zipHigh(evenHigh, oddHigh));
+  } else {
+    v128.store(target, zipLow(a, b));
+    v128.store(target + step, zipHigh(a, b));
+  }
+}

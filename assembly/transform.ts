@@ -1,0 +1,63 @@
+/** The bare two-dimensional transform, in place on N rows of N re, im pairs. */
+import { ENTRY, REAL, storeColumns, tileRow, VECTOR } from "./lanes";
+import { allocate, CACHE_LINE, commit } from "./memory";
+import { allocateStrips, planStrips, size, transformStrip, Variant, work } from "./strip";
+
+let grid = 0;
+let rowBytes = 0;
+let strip = 0;
+
+/** Lays out this instance for transforms of one size. False if there is no room. */
+export function planTransform(length: i32): bool {
+  allocateStrips(length);
+  // Without the padding, a whole column would fall into one set of the cache.
+  rowBytes = 2 * size * REAL + CACHE_LINE;
+  strip = allocate(size * ENTRY);
+  grid = allocate(size * rowBytes);
+  if (!commit()) return false;
+  planStrips();
+  return true;
+}
+
+export function gridAddress(): i32 {
+  return grid;
+}
+
+/** Reals from one row of the grid to the next. */
+export function gridStride(): i32 {
+  return rowBytes / REAL;
+}
+
+// @inline
+function transposeTile(source: i32, sourceStep: i32, target: i32, targetStep: i32): void {
+  storeColumns(
+    target,
+    targetStep,
+    tileRow(source, sourceStep, 0),
+    tileRow(source, sourceStep, 1),
+    tileRow(source, sourceStep, 2),
+    tileRow(source, sourceStep, 3),
+  );
+}
+
+/** Transforms `LANES` rows of pairs, and leaves each as a row of entries. */
+function transformRows(rows: i32): void {
+  const step = rowBytes;
+  const length = 2 * size * REAL;
+  for (let at = rows, to = strip; at < rows + length; at += VECTOR, to += LANES * VECTOR) {
+    transposeTile(at, step, to, VECTOR);
+  }
+  transformStrip(Variant.Plain, strip, ENTRY, work, ENTRY);
+  for (let at = work, to = rows; to < rows + length; at += LANES * ENTRY, to += ENTRY) {
+    transposeTile(at, ENTRY, to, step);
+    transposeTile(at + VECTOR, ENTRY, to + VECTOR, step);
+  }
+}
+
+/** Replaces the centred spectrum in the grid by its transform. */
+export function transform(): void {
+  for (let row = 0; row < size; row += LANES) transformRows(grid + row * rowBytes);
+  for (let column = grid; column < grid + 2 * size * REAL; column += ENTRY) {
+    transformStrip(Variant.Zipped, column, rowBytes, column, rowBytes);
+  }
+}

@@ -1,0 +1,150 @@
+/** One cascade in a kernel memory of its own. `assembly/evolve.ts` describes the tables. */
+import {
+  createKernels,
+  type Kernels,
+  REALS,
+  type Reals,
+  type SimdPrecision,
+} from "../fft/simd-kernels.js";
+import type { FieldView } from "../ocean/backend.js";
+import { displacementGain, FIELD_NAMES, type Fields, mapFields } from "../spectrum/fields.js";
+import type { Modes } from "../spectrum/modes.js";
+
+const VECTOR_BYTES = 16;
+
+/**
+ * Amplitudes in m below this are stored as zero. A spectrum's tails pass through the subnormal
+ * numbers, on which a processor is about a hundred times slower.
+ */
+const NEGLIGIBLE = { f32: 2 ** -100, f64: 2 ** -900 } as const;
+
+export class Cascade {
+  readonly view: FieldView;
+  readonly #precision: SimdPrecision;
+  readonly #kernels: Kernels;
+  readonly #lanes: number;
+  readonly #amplitudes: Reals;
+  readonly #omegas: Float64Array;
+  readonly #gains: Reals;
+  #modes: Omit<Modes, "size" | "coefficients"> | undefined;
+
+  constructor(precision: SimdPrecision, size: number) {
+    const kernels = createKernels("planCascade", precision, size);
+    const { buffer } = kernels.memory;
+    const RealArray = REALS[precision];
+    const stride = kernels.planeStride();
+    const plane = (index: number) =>
+      new RealArray(buffer, kernels.planeAddress(index), size * stride);
+    this.view = { size, stride, fields: mapFields((name) => plane(FIELD_NAMES.indexOf(name))) };
+    this.#precision = precision;
+    this.#kernels = kernels;
+    this.#lanes = VECTOR_BYTES / RealArray.BYTES_PER_ELEMENT;
+    this.#amplitudes = new RealArray(buffer, kernels.amplitudesAddress(), 2 * size * size);
+    this.#omegas = new Float64Array(buffer, kernels.omegasAddress(), (size * size) / 4);
+    this.#gains = new RealArray(buffer, kernels.gainsAddress(), (size * size) / 4);
+  }
+
+  get bytes(): number {
+    return this.#kernels.memory.buffer.byteLength;
+  }
+
+  load(modes: Modes): void {
+    checkShape(modes, this.view.size);
+    const { size, patchSize, reach, omega, current, choppiness, orbitDepth } = modes;
+    const last = this.#modes;
+    if (omega !== last?.omega) {
+      this.#fillQuadrant(this.#omegas, (x, z) => omega[(size / 2 + z) * size + size / 2 + x]);
+    }
+    if (
+      patchSize !== last?.patchSize ||
+      choppiness !== last.choppiness ||
+      orbitDepth !== last.orbitDepth
+    ) {
+      const spacing = (2 * Math.PI) / patchSize;
+      this.#kernels.setPatchSize(patchSize);
+      this.#fillQuadrant(this.#gains, (x, z) =>
+        displacementGain(spacing * Math.sqrt(x * x + z * z), modes),
+      );
+    }
+    this.#fillAmplitudes(modes);
+    this.#modes = { patchSize, reach, omega, current: [...current], choppiness, orbitDepth };
+  }
+
+  step(time: number): void {
+    if (!this.#modes) throw new Error("Every slot must be loaded before it is stepped.");
+    const { reach, current, patchSize } = this.#modes;
+    this.#kernels.step(
+      time,
+      reach,
+      (current[0] * time) / patchSize,
+      (current[1] * time) / patchSize,
+    );
+  }
+
+  read(): Fields {
+    const { size, stride, fields } = this.view;
+    return mapFields((name) => {
+      const copy = new REALS[this.#precision](size * size);
+      for (let z = 0; z < size; z++) {
+        copy.set(fields[name].subarray(z * stride, z * stride + size), z * size);
+      }
+      return copy;
+    });
+  }
+
+  /** Fills a table over the modes with x ≥ 0 and z ≥ 0. */
+  #fillQuadrant(table: Reals, value: (x: number, z: number) => number): void {
+    const half = this.view.size / 2;
+    const lanes = this.#lanes;
+    for (let z = 0; z < half; z++) {
+      const lane = z % lanes;
+      const start = (z - lane) * half + lane;
+      for (let x = 0; x < half; x++) table[start + x * lanes] = value(x, z);
+    }
+  }
+
+  /** P = a(k) + conj a(−k) and Q = −i (a(k) − conj a(−k)), over every strip within the reach. */
+  #fillAmplitudes({ size, reach, coefficients: a }: Modes): void {
+    const table = this.#amplitudes;
+    const lanes = this.#lanes;
+    const negligible = NEGLIGIBLE[this.#precision];
+    const centre = size / 2;
+    const rows = reach - (reach % lanes) + lanes;
+    for (let z = 0; z < rows; z++) {
+      const lane = z % lanes;
+      let at = 4 * ((z - lane) * size + (centre - reach) * lanes) + lane;
+      let here = 2 * ((centre + z) * size + centre - reach);
+      let there = 2 * ((centre - z) * size + centre + reach);
+      for (let x = -reach; x <= reach; x++, at += 4 * lanes, here += 2, there -= 2) {
+        const re = a[here];
+        const im = a[here + 1];
+        const partnerRe = a[there];
+        const partnerIm = a[there + 1];
+        const extent = Math.abs(re) + Math.abs(im) + Math.abs(partnerRe) + Math.abs(partnerIm);
+        const keep = extent < negligible ? 0 : 1;
+        table[at] = keep * (re + partnerRe);
+        table[at + lanes] = keep * (im - partnerIm);
+        table[at + 2 * lanes] = keep * (im + partnerIm);
+        table[at + 3 * lanes] = keep * (partnerRe - re);
+      }
+    }
+  }
+}
+
+/** The kernels trust these, and would otherwise run over their tables. */
+function checkShape({ size, reach, coefficients, omega }: Modes, expected: number): void {
+  if (size !== expected) {
+    throw new RangeError(`modes.size must be this slot's size, ${expected}, got ${size}.`);
+  }
+  if (!(Number.isInteger(reach) && reach >= 0 && reach < size / 2)) {
+    throw new RangeError(
+      `modes.reach must be a whole number from 0 to ${size / 2 - 1}, got ${reach}.`,
+    );
+  }
+  if (coefficients.length !== 2 * size * size || omega.length !== size * size) {
+    throw new RangeError(
+      `modes.coefficients and modes.omega must hold ${2 * size * size} and ${size * size} numbers, ` +
+        `got ${coefficients.length} and ${omega.length}.`,
+    );
+  }
+}

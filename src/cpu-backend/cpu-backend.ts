@@ -1,0 +1,100 @@
+/** The backend that runs everywhere: WebAssembly SIMD, on the calling thread. */
+import { simdPort } from "../fft/simd.js";
+import type { SimdPrecision } from "../fft/simd-kernels.js";
+import type { Backend, FieldView, Resources, Simulation } from "../ocean/backend.js";
+import type { Fields } from "../spectrum/fields.js";
+import type { Modes } from "../spectrum/modes.js";
+import { Cascade } from "./cascade.js";
+
+export interface CpuBackendOptions {
+  /** What it stores and computes in. f64 takes twice the time and memory. Default `"f32"`. */
+  readonly precision?: "f32" | "f64";
+}
+
+/** A simulation whose every call has finished when it returns. */
+export interface CpuSimulation extends Required<Simulation> {
+  read(slot: number): Fields;
+}
+
+export interface CpuBackend extends Backend<CpuSimulation> {
+  readonly transform: (spectrum: Float64Array, size: number) => Float32Array | Float64Array;
+  createSimulation(sizes: readonly number[]): CpuSimulation;
+}
+
+const MAX_CASCADES = 8;
+
+const backends: Partial<Record<SimdPrecision, CpuBackend>> = {};
+
+/** The CPU backend. Each precision has one, so a pass of the gate is remembered across calls. */
+export function cpuBackend({ precision = "f32" }: CpuBackendOptions = {}): CpuBackend {
+  if (precision !== "f32" && precision !== "f64") {
+    throw new RangeError(`precision must be "f32" or "f64", got ${JSON.stringify(precision)}.`);
+  }
+  backends[precision] ??= Object.freeze({
+    name: "cpu",
+    precision,
+    description: `WebAssembly SIMD, ${precision === "f32" ? "f32x4" : "f64x2"}`,
+    transform: simdPort(precision),
+    createSimulation: (sizes: readonly number[]) => new SimdSimulation(precision, sizes),
+  });
+  return backends[precision];
+}
+
+class SimdSimulation implements CpuSimulation {
+  /** Each has its own memory, so the 4 GiB that WebAssembly can address is no limit on a sea. */
+  #cascades: readonly Cascade[] | undefined;
+  readonly #bytes: number;
+
+  constructor(precision: SimdPrecision, sizes: readonly number[]) {
+    if (sizes.length < 1 || sizes.length > MAX_CASCADES) {
+      throw new RangeError(`A simulation has 1 to ${MAX_CASCADES} cascades, got ${sizes.length}.`);
+    }
+    this.#cascades = sizes.map((size) => new Cascade(precision, size));
+    this.#bytes = this.#cascades.reduce((sum, cascade) => sum + cascade.bytes, 0);
+  }
+
+  load(slot: number, modes: Modes): void {
+    this.#cascade(slot).load(modes);
+  }
+
+  step(time: number, slot?: number): void {
+    if (!Number.isFinite(time)) throw new RangeError(`time must be finite, in s, got ${time}.`);
+    if (slot !== undefined) this.#cascade(slot).step(time);
+    else for (const cascade of this.#live()) cascade.step(time);
+  }
+
+  read(slot: number): Fields {
+    return this.#cascade(slot).read();
+  }
+
+  view(slot: number): FieldView {
+    return this.#cascade(slot).view;
+  }
+
+  resources(): Resources {
+    return {
+      liveBytes: this.#cascades ? this.#bytes : 0,
+      peakBytes: this.#bytes,
+      dispatchesPerStep: this.#cascades?.length ?? 0,
+    };
+  }
+
+  destroy(): void {
+    this.#cascades = undefined;
+  }
+
+  #live(): readonly Cascade[] {
+    if (!this.#cascades) throw new Error("This simulation has been destroyed.");
+    return this.#cascades;
+  }
+
+  #cascade(slot: number): Cascade {
+    const cascades = this.#live();
+    if (!cascades[slot]) {
+      throw new RangeError(
+        `slot must be a whole number from 0 to ${cascades.length - 1}, got ${slot}.`,
+      );
+    }
+    return cascades[slot];
+  }
+}

@@ -1,0 +1,61 @@
+/** The transform of `port.ts` in WebAssembly SIMD. */
+import { createKernels, REALS, type Reals, type SimdPrecision } from "./simd-kernels.js";
+
+/** A grid in kernel memory, and the transform that works on it in place. */
+export class SimdTransform {
+  readonly size: number;
+  /** Transforms the grid. */
+  readonly run: () => void;
+  readonly #precision: SimdPrecision;
+  readonly #rows: readonly Reals[];
+
+  constructor(precision: SimdPrecision, size: number) {
+    const kernels = createKernels("planTransform", precision, size);
+    const grid = new REALS[precision](kernels.memory.buffer, kernels.gridAddress());
+    const stride = kernels.gridStride();
+    this.size = size;
+    this.run = kernels.transform;
+    this.#precision = precision;
+    this.#rows = Array.from({ length: size }, (_, z) =>
+      grid.subarray(z * stride, z * stride + 2 * size),
+    );
+  }
+
+  /** Copies a centred spectrum into the grid. */
+  write(spectrum: Reals): void {
+    const width = 2 * this.size;
+    if (spectrum.length !== width * this.size) {
+      throw new RangeError(
+        `spectrum must hold 2·${this.size}² = ${width * this.size} numbers, got ${spectrum.length}.`,
+      );
+    }
+    this.#rows.forEach((row, z) => {
+      row.set(spectrum.subarray(z * width, (z + 1) * width));
+    });
+  }
+
+  /** A copy of the grid. */
+  read(): Reals {
+    const field = new REALS[this.#precision](2 * this.size * this.size);
+    this.#rows.forEach((row, z) => {
+      field.set(row, z * row.length);
+    });
+    return field;
+  }
+}
+
+/** A `Port` that leaves its input alone and returns a new array. */
+export function simdPort(precision: SimdPrecision): (spectrum: Reals, size: number) => Reals {
+  // Held weakly: a gate's one large transform should not pin its grid for good.
+  let last: WeakRef<SimdTransform> | undefined;
+  return (spectrum, size) => {
+    let transform = last?.deref();
+    if (transform?.size !== size) {
+      transform = new SimdTransform(precision, size);
+      last = new WeakRef(transform);
+    }
+    transform.write(spectrum);
+    transform.run();
+    return transform.read();
+  };
+}

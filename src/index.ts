@@ -1,3 +1,4 @@
+export { type CpuBackendOptions, cpuBackend } from "./cpu-backend/cpu-backend.js";
 export type { Port, Precision } from "./fft/port.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
 export type { Backend, Simulation } from "./ocean/backend.js";

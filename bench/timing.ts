@@ -1,0 +1,107 @@
+/** Timing and tables, for every benchmark. */
+import { cpus } from "node:os";
+
+/** Something to time. `prepare` runs before each `run`, off the clock. */
+export type Contender = (() => unknown) | { prepare(): unknown; run(): unknown };
+
+export interface RaceOptions {
+  /** How long to keep going after the warm-up, in s. Default 1. */
+  readonly seconds?: number;
+  /** The fewest rounds, however long they take. Default 5. */
+  readonly rounds?: number;
+  /** Runs of one contender in a row, so that all but the first find its data in cache. Default 3. */
+  readonly burst?: number;
+}
+
+/**
+ * Each contender's shortest time in ms. They take turns, so a busy spell falls on all alike, and
+ * noise only ever adds time, so the minimum is the steadiest figure. The first round is a warm-up.
+ */
+export function race<Name extends string>(
+  contenders: Record<Name, Contender>,
+  { seconds = 1, rounds = 5, burst = 3 }: RaceOptions = {},
+): Record<Name, number> {
+  const entries = Object.entries<Contender>(contenders);
+  const round = () =>
+    entries.map(([, contender]) =>
+      Math.min(...Array.from({ length: burst }, () => time(contender))),
+    );
+  round();
+  const deadline = performance.now() + 1000 * seconds;
+  let best = round();
+  for (let done = 1; done < rounds || performance.now() < deadline; done++) {
+    best = round().map((ms, index) => Math.min(ms, best[index]));
+  }
+  return Object.fromEntries(entries.map(([name], index) => [name, best[index]])) as Record<
+    Name,
+    number
+  >;
+}
+
+function time(contender: Contender): number {
+  if (typeof contender !== "function") contender.prepare();
+  const start = performance.now();
+  if (typeof contender === "function") contender();
+  else contender.run();
+  return performance.now() - start;
+}
+
+/** The shortest time in ms of an asynchronous job, after one run to warm up. */
+export async function shortest(job: () => Promise<unknown>, runs = 10): Promise<number> {
+  await job();
+  let best = Infinity;
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await job();
+    best = Math.min(best, performance.now() - start);
+  }
+  return best;
+}
+
+/** A number to three significant digits. */
+export function figure(value: number): string {
+  return value !== 0 && Math.abs(value) < 1e-3
+    ? value.toExponential(1)
+    : `${Number(value.toPrecision(3))}`;
+}
+
+/** What a measure must reach, and what it aims for. The better side is the aim's. */
+export interface Target {
+  readonly must: number;
+  readonly aim: number;
+}
+
+/** How far a measure got. NaN misses. */
+export function verdict(value: number, { must, aim }: Target): "aim" | "must" | "MISSED" {
+  const reaches = (limit: number) => (aim > must ? value >= limit : value <= limit);
+  if (reaches(aim)) return "aim";
+  return reaches(must) ? "must" : "MISSED";
+}
+
+/** Prints a Markdown table whose columns line up. Numbers get three significant digits. */
+export function printTable(
+  title: string,
+  header: readonly string[],
+  rows: readonly (readonly (string | number)[])[],
+): void {
+  const cells = [header, ...rows].map((row) =>
+    row.map((cell) => (typeof cell === "number" ? figure(cell) : cell)),
+  );
+  const widths = header.map((_, column) =>
+    Math.max(...cells.map((row) => row[column]?.length ?? 0)),
+  );
+  cells.splice(
+    1,
+    0,
+    widths.map((width) => "-".repeat(width)),
+  );
+  const lines = cells.map(
+    (row) => `| ${widths.map((width, column) => (row[column] ?? "").padEnd(width)).join(" | ")} |`,
+  );
+  console.log(`\n${title}\n\n${lines.join("\n")}`);
+}
+
+/** The processor and the runtime. */
+export function machine(): string {
+  return `${cpus()[0]?.model ?? process.arch}, Node ${process.versions.node}`;
+}

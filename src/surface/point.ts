@@ -60,3 +60,25 @@ export interface Waves {
   /** Adds them to `point`, at the undisplaced position (qx, qz) in m. */
   addTo(point: SurfacePoint, qx: number, qz: number): void;
 }
+
+/** Several kinds of wave as one. */
+export class WaveSum implements Waves {
+  readonly #parts: readonly Waves[];
+
+  constructor(parts: readonly Waves[]) {
+    this.#parts = parts;
+  }
+
+  addTo(point: SurfacePoint, qx: number, qz: number): void {
+    for (const part of this.#parts) part.addTo(point, qx, qz);
+  }
+}
+
+/** Waves and their motion at one instant. Only `height`, `dx` and `dz` of a motion are read. */
+export interface MovingWaves {
+  readonly shape: Waves;
+  /** ∂/∂t of the shape at fixed q, in m/s. */
+  readonly rate: Waves;
+  /** Linear theory's orbital velocity in m/s, whatever the choppiness, without the current. */
+  readonly orbit: Waves;
+}

@@ -8,9 +8,10 @@ import seedrandom from "seedrandom";
 import { angularFrequency, type Water } from "../spectrum/dispersion.js";
 import { displacementGain } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
-import type { SurfacePoint } from "./point.js";
+import { wrapAngle } from "../spectrum/wave-system.js";
+import type { MovingWaves, SurfacePoint, Waves } from "./point.js";
 
-export const MAX_SWELL_BANDS = 16;
+export { MAX_SWELL_BANDS } from "../config/swell-schema.js";
 
 /** What a bank is made from. */
 export interface SwellSettings {
@@ -24,7 +25,7 @@ export interface SwellSettings {
   readonly directionDeg: number;
   /** The directions lie within this angle of it, in radians. */
   readonly spread: number;
-  /** The number of waves, from 1 to {@link MAX_SWELL_BANDS}. */
+  /** The number of waves, from 1 to `MAX_SWELL_BANDS`. */
   readonly bands: number;
   /** χ for the bank alone. Without it, the sea's. */
   readonly choppiness?: number | undefined;
@@ -89,8 +90,7 @@ export function swellBank(settings: SwellSettings, sea: SwellSea): SwellWave[] {
  * at a nearby anchor and adds k·(q − anchor), so that f32 never meets a large angle.
  */
 export function swellPhase(wave: SwellWave, qx: number, qz: number, time: number): number {
-  const angle = wave.kx * qx + wave.kz * qz - (wave.omega + wave.doppler) * time + wave.phase;
-  return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
+  return wrapAngle(wave.kx * qx + wave.kz * qz - (wave.omega + wave.doppler) * time + wave.phase);
 }
 
 /** Adds the bank to `point`, at the undisplaced position (qx, qz) in m and a time in s. */
@@ -117,4 +117,24 @@ export function addSwell(
     point.dxz -= c * kx * kz * cos;
     point.dzx -= c * kx * kz * cos;
   }
+}
+
+/** The bank and its motion at a time in s, on water of a depth in m. */
+export function movingSwell(bank: readonly SwellWave[], time: number, depth: number): MovingWaves {
+  const waves = (list: readonly SwellWave[]): Waves => ({
+    addTo: (point, qx, qz) => addSwell(point, list, qx, qz, time),
+  });
+  // The time derivative of a wave is that wave a quarter turn on, times its frequency.
+  const derivative = (wave: SwellWave, frequency: number, gain: number) => ({
+    ...wave,
+    amplitude: wave.amplitude * frequency,
+    phase: wave.phase - Math.PI / 2,
+    gain,
+  });
+  const trueGain = ({ kx, kz }: SwellWave) => 1 / Math.tanh(Math.hypot(kx, kz) * depth);
+  return {
+    shape: waves(bank),
+    rate: waves(bank.map((wave) => derivative(wave, wave.omega + wave.doppler, wave.gain))),
+    orbit: waves(bank.map((wave) => derivative(wave, wave.omega, trueGain(wave)))),
+  };
 }

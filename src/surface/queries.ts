@@ -1,0 +1,124 @@
+/** What a caller can ask of a surface, one point at a time or in batches. */
+import type { Vector3 } from "./point.js";
+import { type Origin, Site, type SurfaceSample } from "./site.js";
+import type { Detail } from "./surface.js";
+
+type Numbers = Float32Array | Float64Array | number[];
+
+/** The arrays that a batch fills: only those given are computed. */
+export interface SampleArrays {
+  /** One number for each point. */
+  height?: Numbers;
+  jacobian?: Numbers;
+  residual?: Numbers;
+  /** Three numbers for each point: x, y, z. */
+  displacement?: Numbers;
+  normal?: Numbers;
+  velocity?: Numbers;
+  waterVelocity?: Numbers;
+}
+
+/** Questions about the surface as it is now. Positions are in m. None waits for a backend. */
+export interface SurfaceQueries {
+  /** The height of the surface at a world position. */
+  sampleHeight(x: number, z: number): number;
+  /** (dx, height, dz) of the water that is now at a world position. */
+  sampleDisplacement(x: number, z: number): Vector3;
+  /** Everything about the surface at a world position. */
+  sample(x: number, z: number): SurfaceSample;
+  /** The same for the water whose place at rest is (x, z), as a mesh's vertex is displaced. */
+  sampleUndisplaced(x: number, z: number): SurfaceSample;
+  /** The heights at world positions, which are laid out as x, z, x, z and so on. */
+  sampleHeights(points: ArrayLike<number>): Float64Array;
+  sampleHeights<T extends Numbers>(points: ArrayLike<number>, heights: T): T;
+  /** Fills the given arrays, for world positions laid out as x, z, x, z and so on. */
+  sampleMany<T extends SampleArrays>(points: ArrayLike<number>, into: T): T;
+  /** The same for places at rest. */
+  sampleManyUndisplaced<T extends SampleArrays>(points: ArrayLike<number>, into: T): T;
+}
+
+/** Queries that follow a sea as it changes: each call asks afresh for its detail and origin. */
+export function surfaceQueries(detail: () => Detail, origin: () => Origin): SurfaceQueries {
+  const one = (x: number, z: number, world: boolean) => {
+    const site = new Site(detail(), origin(), world);
+    checkPosition(x, z);
+    return site.moveTo(x, z);
+  };
+  const many = <T extends SampleArrays>(points: ArrayLike<number>, into: T, world: boolean) => {
+    const site = new Site(detail(), origin(), world);
+    checkBatch(points, into);
+    fill(site, points, into);
+    return into;
+  };
+  return {
+    sampleHeight: (x, z) => one(x, z, true).height(),
+    sampleDisplacement: (x, z) => one(x, z, true).displacement(),
+    sample: (x, z) => one(x, z, true).sample(),
+    sampleUndisplaced: (x, z) => one(x, z, false).sample(),
+    sampleHeights: (points: ArrayLike<number>, height = new Float64Array(points.length >> 1)) =>
+      many(points, { height }, true).height,
+    sampleMany: (points, into) => many(points, into, true),
+    sampleManyUndisplaced: (points, into) => many(points, into, false),
+  };
+}
+
+/** Throws unless both coordinates are finite numbers. */
+export function checkPosition(x: number, z: number): void {
+  if (!(Number.isFinite(x) && Number.isFinite(z))) {
+    throw new RangeError(`a position must be two finite numbers of metres, got (${x}, ${z}).`);
+  }
+}
+
+const WIDTHS = new Map<string, number>(
+  Object.entries({
+    height: 1,
+    jacobian: 1,
+    residual: 1,
+    displacement: 3,
+    normal: 3,
+    velocity: 3,
+    waterVelocity: 3,
+  } satisfies Required<Record<keyof SampleArrays, number>>),
+);
+
+/** Refuses a bad batch before anything is written. */
+function checkBatch(points: ArrayLike<number>, into: SampleArrays): void {
+  if (points.length % 2 !== 0) {
+    throw new RangeError(`points must be x, z, x, z and so on, got ${points.length} numbers.`);
+  }
+  for (let at = 0; at < points.length; at++) {
+    if (!Number.isFinite(points[at])) {
+      throw new RangeError(`points[${at}] must be a finite number of metres, got ${points[at]}.`);
+    }
+  }
+  for (const [name, array] of Object.entries(into)) {
+    const width = WIDTHS.get(name);
+    if (width === undefined) {
+      throw new RangeError(`a batch fills ${[...WIDTHS.keys()].join(", ")}, not ${name}.`);
+    }
+    const needed = (width * points.length) / 2;
+    if (array !== undefined && !(array.length >= needed)) {
+      throw new RangeError(`${name} must have room for ${needed} numbers, got ${array.length}.`);
+    }
+  }
+}
+
+function fill(site: Site, points: ArrayLike<number>, into: SampleArrays): void {
+  const { height, jacobian, residual, displacement, normal, velocity, waterVelocity } = into;
+  for (let index = 0; 2 * index < points.length; index++) {
+    site.moveTo(points[2 * index], points[2 * index + 1]);
+    if (height) height[index] = site.height();
+    if (jacobian) jacobian[index] = site.point().jacobian();
+    if (residual) residual[index] = site.residual();
+    if (displacement) store(displacement, index, site.displacement());
+    if (normal) store(normal, index, site.point().normal());
+    if (velocity) store(velocity, index, site.velocity());
+    if (waterVelocity) store(waterVelocity, index, site.waterVelocity());
+  }
+}
+
+function store(array: Numbers, index: number, vector: Vector3): void {
+  array[3 * index] = vector[0];
+  array[3 * index + 1] = vector[1];
+  array[3 * index + 2] = vector[2];
+}

@@ -1,0 +1,144 @@
+/** One point of the surface: found from a position, and then read in whatever way is asked. */
+import { Inversion, liesUnderFold } from "./inversion.js";
+import { SurfacePoint, type Vector3, type Waves } from "./point.js";
+import {
+  type QueryError,
+  roundingError,
+  undisplacedHeightError,
+  worldHeightError,
+} from "./query-error.js";
+import type { Detail } from "./surface.js";
+
+/** The surface at one point, in m and s. */
+export interface SurfaceSample {
+  height: number;
+  position: Vector3;
+  /** (dx, height, dz): from the water's place at rest to `position`. */
+  displacement: Vector3;
+  /** ∂position/∂qx and ∂position/∂qz, where q is the place at rest. They are not unit vectors. */
+  tangents: [Vector3, Vector3];
+  normal: Vector3;
+  /** Under 1 the surface is compressed, and at 0 or less it is folded. */
+  jacobian: number;
+  /** How this point of the surface moves: ∂position/∂t at fixed q. */
+  velocity: Vector3;
+  /** How the water moves: the current plus the orbital velocity, whatever the choppiness. */
+  waterVelocity: Vector3;
+  error: QueryError;
+}
+
+/** Where the caller's (0, 0) lies on the sea, in m. */
+export type Origin = readonly [number, number];
+
+/** A cursor over one detail of a surface. A batch moves one from point to point. */
+export class Site {
+  readonly #detail: Detail;
+  readonly #origin: Origin;
+  /** Whether positions are world positions, and not places at rest. */
+  readonly #world: boolean;
+  /** The position that was asked for and the place at rest, both in the sea's own frame. */
+  readonly #at = { x: 0, z: 0, qx: 0, qz: 0, height: 0 };
+  readonly #inversion = new Inversion();
+  readonly #point = new SurfacePoint();
+  #evaluated = false;
+
+  constructor(detail: Detail, origin: Origin, world: boolean) {
+    this.#detail = detail;
+    this.#origin = origin;
+    this.#world = world;
+  }
+
+  /** Moves to a position in the caller's frame. */
+  moveTo(x: number, z: number): this {
+    const at = this.#at;
+    at.qx = at.x = x + this.#origin[0];
+    at.qz = at.z = z + this.#origin[1];
+    this.#evaluated = false;
+    if (this.#world) {
+      const root = this.#inversion.solve(this.#detail.position, at.x, at.z, this.#detail.tolerance);
+      at.qx = root.qx;
+      at.qz = root.qz;
+      at.height = root.height;
+    } else {
+      at.height = this.point().height;
+    }
+    return this;
+  }
+
+  height(): number {
+    return this.#at.height;
+  }
+
+  point(): SurfacePoint {
+    if (!this.#evaluated) this.#detail.shape.addTo(this.#point.clear(), this.#at.qx, this.#at.qz);
+    this.#evaluated = true;
+    return this.#point;
+  }
+
+  displacement(): Vector3 {
+    const { dx, dz } = this.point();
+    return [dx, this.#at.height, dz];
+  }
+
+  residual(): number {
+    if (!this.#world) return 0;
+    const { x, z, qx, qz } = this.#at;
+    const { dx, dz } = this.point();
+    return Math.hypot(qx - x + dx, qz - z + dz);
+  }
+
+  velocity(): Vector3 {
+    return this.#motion(this.#detail.motion().rate);
+  }
+
+  waterVelocity(): Vector3 {
+    const [x, y, z] = this.#motion(this.#detail.motion().orbit);
+    const { current } = this.#detail;
+    return [x + current[0], y, z + current[1]];
+  }
+
+  sample(): SurfaceSample {
+    const { qx, qz, height } = this.#at;
+    const point = this.point();
+    return {
+      height,
+      position: [qx - this.#origin[0] + point.dx, height, qz - this.#origin[1] + point.dz],
+      displacement: this.displacement(),
+      tangents: point.tangents(),
+      normal: point.normal(),
+      jacobian: point.jacobian(),
+      velocity: this.velocity(),
+      waterVelocity: this.waterVelocity(),
+      error: this.#error(),
+    };
+  }
+
+  #motion(waves: Waves): Vector3 {
+    const motion = new SurfacePoint();
+    waves.addTo(motion, this.#at.qx, this.#at.qz);
+    return [motion.dx, motion.height, motion.dz];
+  }
+
+  #error(): QueryError {
+    const { qx, qz, height } = this.#at;
+    const { position, time, epsilon } = this.#detail;
+    const budget = this.#detail.budget();
+    const point = this.point();
+    const residual = this.residual();
+    const { heightRms, heightBound } = this.#world
+      ? worldHeightError(budget, residual)
+      : undisplacedHeightError(budget);
+    return {
+      heightRms,
+      // The inversion's last step followed the slope, and the bound is for the root itself.
+      heightBound: heightBound + Math.abs(height - point.height),
+      slopeBound: budget.lost.slopeBound,
+      heightRateBound: budget.omitted.rateBound,
+      residual,
+      rounding: roundingError(budget, Math.hypot(qx, qz), time, epsilon),
+      folded: this.#world
+        ? liesUnderFold(position, qx, qz, point, budget.kept)
+        : point.leastStretch() <= 0,
+    };
+  }
+}

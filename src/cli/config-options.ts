@@ -1,0 +1,40 @@
+/** The CONFIG argument with `--preset` and `--quality`, for the commands that take a sea. */
+import type { Command } from "commander";
+import { isData } from "../config/merge.js";
+import { parseConfig } from "../config/parse.js";
+import { presets, qualities } from "../config/presets.js";
+import type { OceanConfig } from "../config/schema.js";
+import { readJson } from "./files.js";
+import type { Terminal } from "./terminal.js";
+
+export interface ConfigFlags {
+  readonly preset?: string;
+  readonly quality?: string;
+}
+
+export function addConfigOptions(command: Command): Command {
+  return command
+    .argument("[config]", "a configuration, as a JSON file")
+    .option("--preset <name>", `a sea that the file overrides: ${presets().join(", ")}`)
+    .option("--quality <name>", `a tier that the file overrides: ${qualities().join(", ")}`);
+}
+
+/**
+ * Reads and checks the configuration, and prints its warnings.
+ *
+ * @param base What the flags and the file are laid over.
+ */
+export function loadConfig(
+  path: string | undefined,
+  { preset, quality }: ConfigFlags,
+  terminal: Terminal,
+  base?: OceanConfig,
+): OceanConfig {
+  const file = path === undefined ? {} : readJson(path);
+  const input = isData(file)
+    ? { ...file, preset: preset ?? file.preset, quality: quality ?? file.quality }
+    : file;
+  const { config, warnings } = parseConfig(input, base);
+  for (const warning of warnings) terminal.note(`warning: ${warning}`);
+  return config;
+}

@@ -1,0 +1,20 @@
+/** The way in to a sea. It stands above the backends, since it supplies the default one. */
+import type { OceanConfigInput } from "./config/schema.js";
+import { cpuBackend } from "./cpu-backend/cpu-backend.js";
+import type { Backend, Simulation } from "./ocean/backend.js";
+import { Ocean, type OceanOptions } from "./ocean/ocean.js";
+
+/**
+ * Gates a backend, and then makes and gates a sea on it, at time 0.
+ *
+ * @throws RangeError that names a bad field of the configuration, or GateError with the report.
+ */
+export function createOcean<S extends Simulation = Simulation>(
+  config: OceanConfigInput = {},
+  {
+    backend = cpuBackend() as Backend as Backend<S>,
+    onWarning = (message) => console.warn(`spectral-ocean: ${message}`),
+  }: OceanOptions<S> = {},
+): Promise<Ocean<S>> {
+  return Ocean.open(config, { backend, onWarning });
+}

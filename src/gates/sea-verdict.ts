@@ -1,0 +1,79 @@
+/** Runs the sea gates on each cascade, and words what they found. */
+import type { SeededCascade } from "../spectrum/seeding.js";
+import { type Check, type Finding, formatFigure } from "./report.js";
+import {
+  checkDeterminism,
+  checkExpectedVariance,
+  checkHeightField,
+  checkModePower,
+  checkNormalisation,
+  checkRealisedVariance,
+  realisedVariance,
+} from "./sea-gates.js";
+
+/** A cascade with its gates' figures. */
+export interface JudgedCascade extends SeededCascade {
+  readonly checks: readonly Check[];
+  /** The sum of its cells' variances, in m². */
+  readonly expected: number;
+  /** Its height's variance at t = 0, in m². */
+  readonly realised: number;
+}
+
+const ADVICE: Record<string, string> = {
+  normalisation: "A spreading must integrate to 1 over the full circle at every frequency.",
+  "window-sum": "Explicit bands overlap and count waves twice. Let them meet, and set `overlap`.",
+  "expected-variance":
+    "The spectrum or its spreading is not finite, not normalised, or too sharp for this grid.",
+  "realised-variance": "The coefficients do not carry the spectrum's variance.",
+  "mode-power": "The coefficients do not carry their cells' variances, which must be 0 or more.",
+  determinism: "A spectrum and a spreading must give the same values on every call.",
+  hermitian: "The surface would not be real.",
+  parseval: "The transform does not keep this spectrum's energy.",
+  leakage: "The transform leaks this spectrum into the imaginary part.",
+};
+
+export async function judgeCascade(
+  seeded: SeededCascade,
+  backend: Parameters<typeof checkHeightField>[1],
+): Promise<JudgedCascade> {
+  const figures = realisedVariance(seeded);
+  const checks = [
+    checkNormalisation(seeded),
+    checkExpectedVariance(seeded),
+    checkRealisedVariance(figures),
+    checkModePower(seeded),
+    checkDeterminism(seeded),
+  ];
+  // Coefficients that are already known to be wrong go to no backend.
+  if (checks.every(({ status }) => status === "passed")) {
+    checks.push(...(await checkHeightField(seeded, backend)));
+  }
+  const labelled = checks.map((check) => ({
+    ...check,
+    detail: `${check.detail}, cascade ${seeded.cascade.index}`,
+  }));
+  return { ...seeded, checks: labelled, expected: figures.expected, realised: figures.realised };
+}
+
+/** Of the checks with each name, the one that is nearest its limit or furthest past it. */
+export function worstChecks(checks: readonly Check[]): Check[] {
+  const strain = ({ status, value, limit }: Check) =>
+    (status === "failed" ? Number.MAX_VALUE : Number(value) / Number(limit)) || 0;
+  const worst = new Map<string, Check>();
+  for (const check of checks) {
+    const rival = worst.get(check.name);
+    if (!rival || strain(check) > strain(rival)) worst.set(check.name, check);
+  }
+  return [...worst.values()];
+}
+
+/** One finding for each failed sea gate. */
+export function seaFindings(checks: readonly Check[]): Finding[] {
+  return checks
+    .filter(({ status }) => status === "failed")
+    .map(({ name, value, limit, detail }) => ({
+      fault: name,
+      message: `${name} is ${formatFigure(value)}, over its limit of ${formatFigure(limit)} (${detail}). ${ADVICE[name]}`,
+    }));
+}

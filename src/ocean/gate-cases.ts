@@ -1,0 +1,153 @@
+/** Synthetic modes for a backend's gate, each with the fields that it must give. */
+import { referenceTransform } from "../fft/reference.js";
+import {
+  type FieldName,
+  type Fields,
+  fieldSpectra,
+  mapFields,
+  packSpectra,
+  unpackField,
+} from "../spectrum/fields.js";
+import type { Modes } from "../spectrum/modes.js";
+import { unitNoise } from "../spectrum/noise.js";
+import { frequencyTable } from "../spectrum/seeding.js";
+
+/** One slot's input and its answer. */
+export interface SlotCase {
+  readonly modes: Modes;
+  /** The fields are these times `scale`. */
+  readonly fields: Fields;
+  readonly scale: number;
+}
+
+export interface GateCase {
+  readonly name: string;
+  /** The time in s at which a slot is read. */
+  readonly time: (slot: number) => number;
+  /** Whether each slot is stepped by itself. */
+  readonly oneByOne: boolean;
+  readonly forSlot: (slot: number, size: number) => SlotCase;
+}
+
+const WATER = { gravity: 9.81, depth: 12, capillarity: 7.2e-5 };
+/** Late enough that a phase kept in f32 is wholly wrong, and not a whole number. */
+const LATE_TIME = 1_000_000.03;
+
+/**
+ * One oblique wave, with other settings in each slot. Its fields are written out from
+ * h = A cos θ, so they owe nothing to a transform or to the spectral formulas.
+ */
+function knownMode(slot: number, size: number, time: number): SlotCase {
+  const [modeX, modeZ] = slot % 2 ? [-1, 3] : [2, -1];
+  const [amplitude, phase, choppiness] = [0.5 + 0.1 * slot, 0.7, 0.9 + 0.05 * slot];
+  const patchSize = 60 / (1 + slot);
+  const current = [0.4, -0.3 + 0.1 * slot] as const;
+  const omega = frequencyTable({ size, patchSize, water: WATER });
+  const cell = (modeZ + size / 2) * size + modeX + size / 2;
+  const coefficients = new Float64Array(2 * size * size);
+  coefficients.set(
+    [(amplitude / 2) * Math.cos(phase), (amplitude / 2) * Math.sin(phase)],
+    2 * cell,
+  );
+
+  const [kx, kz] = [modeX, modeZ].map((mode) => (2 * Math.PI * mode) / patchSize);
+  const gain = choppiness / Math.hypot(kx, kz);
+  const start = phase - (omega[cell] + kx * current[0] + kz * current[1]) * time;
+  // θ takes only N values on the grid, since both modes are whole numbers.
+  const wave = (shape: (theta: number) => number, factor: number) => {
+    const values = Float64Array.from(
+      { length: size },
+      (_, turn) => amplitude * factor * shape(start + (2 * Math.PI * turn) / size),
+    );
+    const field = new Float64Array(size * size);
+    for (let z = 0; z < size; z++) {
+      for (let x = 0; x < size; x++)
+        field[z * size + x] = values[(modeX * x + modeZ * z) & (size - 1)];
+    }
+    return field;
+  };
+  const fields = {
+    height: wave(Math.cos, 1),
+    hx: wave(Math.sin, -kx),
+    hz: wave(Math.sin, -kz),
+    dx: wave(Math.sin, -gain * kx),
+    dz: wave(Math.sin, -gain * kz),
+    dxx: wave(Math.cos, -gain * kx * kx),
+    dzz: wave(Math.cos, -gain * kz * kz),
+    dxz: wave(Math.cos, -gain * kx * kz),
+  };
+  const orbitDepth = Infinity;
+  const modes = { size, patchSize, coefficients, reach: 3, omega, current, choppiness, orbitDepth };
+  return { modes, fields, scale: 1 };
+}
+
+const PAIRS: readonly (readonly [FieldName, FieldName])[] = [
+  ["dx", "dz"],
+  ["hx", "hz"],
+  ["dxx", "dzz"],
+  ["height", "dxz"],
+];
+
+/** The fields of any modes, by the plain formulas and the reference transform. */
+export function referenceFields(modes: Modes, time: number): Fields {
+  const spectra = fieldSpectra(modes, time);
+  const fields = mapFields((name) => spectra[name]);
+  for (const [a, b] of PAIRS) {
+    const packed = referenceTransform(packSpectra(spectra[a], spectra[b]), modes.size);
+    [fields[a], fields[b]] = unpackField(packed);
+  }
+  return fields;
+}
+
+/** A case with noise in every mode within reach. Slots of one size differ only by a scale. */
+function noiseCase(
+  name: string,
+  time: number,
+  settings: (size: number) => Pick<Modes, "reach" | "current" | "choppiness" | "orbitDepth">,
+): GateCase {
+  const bySize = new Map<number, Omit<SlotCase, "scale">>();
+  const make = (size: number) => {
+    const { reach, ...rest } = settings(size);
+    // The highest wavenumber is about 3 rad/m at every size, so all eight fields are of one order.
+    const patchSize = 2 * reach + 3;
+    const coefficients = unitNoise([0x6a7e, size], 0, size, reach).map((value) => value / size);
+    coefficients.fill(0, size * (size + 1), size * (size + 1) + 2);
+    const omega = frequencyTable({ size, patchSize, water: WATER });
+    const modes = { size, patchSize, coefficients, reach, omega, ...rest };
+    return { modes, fields: referenceFields(modes, time) };
+  };
+  const forSlot = (slot: number, size: number) => {
+    const { modes, fields } = bySize.get(size) ?? make(size);
+    bySize.set(size, { modes, fields });
+    const scale = 2 ** -slot;
+    const coefficients = modes.coefficients.slice();
+    for (let at = 0; at < coefficients.length; at++) coefficients[at] *= scale;
+    return { modes: { ...modes, coefficients }, fields, scale };
+  };
+  return { name, time: () => time, oneByOne: false, forSlot };
+}
+
+/** The cases in order. The last has a short reach, so that what the dense one left would show. */
+export function gateCases(): GateCase[] {
+  const time = (slot: number) => 2.5 + slot;
+  return [
+    {
+      name: "known mode",
+      time,
+      oneByOne: true,
+      forSlot: (slot, size) => knownMode(slot, size, time(slot)),
+    },
+    noiseCase("dense", LATE_TIME, (size) => ({
+      reach: size / 2 - 1,
+      current: [0.37, -0.21],
+      choppiness: 1.3,
+      orbitDepth: 1.5,
+    })),
+    noiseCase("banded", 0.75, (size) => ({
+      reach: Math.ceil(size / 5),
+      current: [0, 0],
+      choppiness: 0.8,
+      orbitDepth: Infinity,
+    })),
+  ];
+}

@@ -1,4 +1,5 @@
 /** Opens a WebGPU device in Node, through the optional `webgpu` package (Dawn). */
+import { adapterName } from "../gpu-backend/backend.js";
 
 /** An open device. Node cannot exit until it is closed. */
 export interface NodeGpu {
@@ -76,13 +77,13 @@ export async function openGpu(options: NodeGpuOptions = {}): Promise<NodeGpu | N
     event.preventDefault();
     process.stderr.write(`WebGPU error: ${event.error.message}\n`);
   });
-  const { vendor, architecture, device: model, description, isFallbackAdapter } = adapter.info;
+  const { architecture, device: model, description, isFallbackAdapter } = adapter.info;
   return {
     available: true,
     adapter,
     device,
     hardware: !isFallbackAdapter && !SOFTWARE_NAMES.test([architecture, model, description].join()),
-    name: [model.replace(/-+$/, "") || vendor, description].filter(Boolean).join(", "),
+    name: adapterName(adapter.info),
     close() {
       device.destroy();
       liveInstances.delete(instance);

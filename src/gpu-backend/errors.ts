@@ -49,6 +49,11 @@ export function assertAlive(device: GPUDevice): void {
  * @param doing Completes "WebGPU failed while …", such as `allocating a sea`.
  */
 export async function checked<T>(device: GPUDevice, doing: string, work: () => T): Promise<T> {
+  return watch(device, doing, work);
+}
+
+/** Like `checked`, but what `work` itself throws is thrown at once. */
+export function watch<T>(device: GPUDevice, doing: string, work: () => T): Promise<T> {
   assertAlive(device);
   for (const filter of FILTERS) device.pushErrorScope(filter);
   let result: T;
@@ -59,13 +64,14 @@ export async function checked<T>(device: GPUDevice, doing: string, work: () => T
     // A scope rejects only when the device is gone, which `assertAlive` reports below.
     verdicts = FILTERS.map(() => device.popErrorScope().catch(() => null)).reverse();
   }
-  const errors = await Promise.all(verdicts);
-  assertAlive(device);
-  for (const [index, filter] of FILTERS.entries()) {
-    const error = errors[index];
-    if (!error) continue;
-    const message = `WebGPU failed while ${doing} (${filter}): ${error.message.trim()}`;
-    throw new GpuError(filter, message + ADVICE[filter]);
-  }
-  return result;
+  return Promise.all(verdicts).then((errors) => {
+    assertAlive(device);
+    for (const [index, filter] of FILTERS.entries()) {
+      const error = errors[index];
+      if (!error) continue;
+      const message = `WebGPU failed while ${doing} (${filter}): ${error.message.trim()}`;
+      throw new GpuError(filter, message + ADVICE[filter]);
+    }
+    return result;
+  });
 }

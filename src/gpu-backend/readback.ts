@@ -21,13 +21,18 @@ export async function readHalfTexture(
   device: GPUDevice,
   texture: GPUTexture,
   mipLevel = 0,
+  layer = 0,
 ): Promise<Float32Array> {
   const width = Math.max(1, texture.width >> mipLevel);
   const height = Math.max(1, texture.height >> mipLevel);
   const bytesPerRow = Math.ceil((8 * width) / ROW_ALIGNMENT) * ROW_ALIGNMENT;
   const halves = new Uint16Array(
     await readThroughStaging(device, texture.label, bytesPerRow * height, (encoder, buffer) =>
-      encoder.copyTextureToBuffer({ texture, mipLevel }, { buffer, bytesPerRow }, [width, height]),
+      encoder.copyTextureToBuffer(
+        { texture, mipLevel, origin: [0, 0, layer] },
+        { buffer, bytesPerRow },
+        [width, height],
+      ),
     ),
   );
   const values = new Float32Array(4 * width * height);

@@ -1,0 +1,71 @@
+/**
+ * The plain kernel: radix-2 Stockham through global memory, one dispatch for each stage. It has no
+ * barriers and no workgroup memory, so it cross-checks the fast kernel and runs on any device.
+ */
+import { bind, compile } from "../pipelines.js";
+import type { BoundKernel } from "../recorder.js";
+import { BUFFER } from "../usage.js";
+import { type CompileLines, complexCode, type LinePass, twiddleTable } from "./line-pass.js";
+
+const THREADS = 64;
+
+/** WGSL pads each vec3f of a Point to 16 bytes. */
+const POINT_BYTES = { 2: 16, 3: 32 } as const;
+
+export const compileStockhamLines: CompileLines = async (device, pass) => {
+  const { name, size } = pass;
+  const pipeline = await compile(device, name, kernelCode(pass));
+  return (ledger, resources, mostLayers) => {
+    const radices = Array.from({ length: Math.log2(size) }, () => 2);
+    const twiddles = ledger.filled(`${name} twiddles`, twiddleTable(size, radices), BUFFER.STORAGE);
+    const bytes = mostLayers * (size / 2) * size * POINT_BYTES[pass.lanes];
+    let source = ledger.buffer(`${name} ping`, bytes, BUFFER.STORAGE);
+    let sink = ledger.buffer(`${name} pong`, bytes, BUFFER.STORAGE);
+    const stages: BoundKernel[] = [];
+    for (let part = 0; part < pass.parts; part++) {
+      for (let span = 1; span < size; span *= 2) {
+        const stage = ledger.filled(`${name} stage`, Uint32Array.of(part, span), BUFFER.UNIFORM);
+        stages.push(bind(device, pipeline, [...resources, twiddles, stage, source, sink]));
+        [source, sink] = [sink, source];
+      }
+    }
+    const groups = Math.ceil(size / 2 / THREADS);
+    return (recorder, layers, lines) => {
+      for (const stage of stages) recorder.dispatch(stage, groups, lines, layers);
+    };
+  };
+};
+
+function kernelCode(pass: LinePass): string {
+  return /* wgsl */ `${complexCode(pass)}${pass.code}
+struct Stage { part: u32, span: u32 }
+
+@group(0) @binding(${pass.bindings}) var<storage> twiddles: array<vec2f, N>;
+@group(0) @binding(${pass.bindings + 1}) var<uniform> stage: Stage;
+@group(0) @binding(${pass.bindings + 2}) var<storage> source: array<Point>;
+@group(0) @binding(${pass.bindings + 3}) var<storage, read_write> sink: array<Point>;
+
+// The first stage takes its points from the pass, and the last stage gives them back.
+fn take(start: u32, index: u32) -> Point {
+  if stage.span == 1 { return load(index); }
+  return source[start + index];
+}
+
+fn give(start: u32, index: u32, point: Point) {
+  if stage.span == N / 2 { store(index, point); } else { sink[start + index] = point; }
+}
+
+// x is the butterfly, y the line and z the layer.
+@compute @workgroup_size(${THREADS})
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= N / 2 || id.y >= lines_needed(id.z) { return; }
+  begin(id.z, stage.part, id.y);
+  let start = (id.z * (N / 2) + id.y) * N;
+  let k = id.x % stage.span;
+  let even = take(start, id.x);
+  let odd = times(take(start, id.x + N / 2), twiddles[stage.span + k]);
+  give(start, 2 * id.x - k, even + odd);
+  give(start, 2 * id.x - k + stage.span, even - odd);
+}
+`;
+}

@@ -1,0 +1,98 @@
+/** The textures that a renderer samples. They are computed in f32 and stored in f16. */
+import { relativeL2 } from "../oracle/metrics.js";
+import { type FieldName, type Fields, mapFields } from "../spectrum/fields.js";
+import type { Ledger } from "./ledger.js";
+import { readHalfTexture } from "./readback.js";
+import { TEXTURE } from "./usage.js";
+
+/** A cascade's maps, in the order of their layers. */
+export const MAP_NAMES = ["displacement", "slope", "jacobian"] as const;
+
+export type MapName = (typeof MAP_NAMES)[number];
+
+/**
+ * One cascade's `rgba16float` maps. They stay the same objects for the simulation's life.
+ *
+ *     displacement   dx    height   dz    0
+ *     slope          hx    hz       hx²   hz²        so a mip's variance is b − r² and a − g²
+ *     jacobian       dxx   dzz      dxz   0
+ *
+ * Texel (x, z) holds position (x, z)·L/N, so sample with repeat addressing at q/L + 0.5/N.
+ */
+export interface CascadeMaps {
+  /** A 2D array texture, which other cascades of the same size may share. */
+  readonly texture: GPUTexture;
+  /** Where each map lies in `texture`. */
+  readonly layers: Readonly<Record<MapName, number>>;
+  /** Each map as a plain 2D view with all its mips, for a `texture_2d<f32>` binding. */
+  readonly views: Readonly<Record<MapName, GPUTextureView>>;
+}
+
+const CHANNELS: Record<FieldName, readonly [MapName, number]> = {
+  dx: ["displacement", 0],
+  height: ["displacement", 1],
+  dz: ["displacement", 2],
+  hx: ["slope", 0],
+  hz: ["slope", 1],
+  dxx: ["jacobian", 0],
+  dzz: ["jacobian", 1],
+  dxz: ["jacobian", 2],
+};
+
+export function createMapTexture(ledger: Ledger, size: number, cascades: number, mips: boolean) {
+  return ledger.texture({
+    label: `${size}² maps`,
+    size,
+    format: "rgba16float",
+    usage: TEXTURE.STORAGE_BINDING | TEXTURE.TEXTURE_BINDING | TEXTURE.COPY_SRC,
+    layers: cascades * MAP_NAMES.length,
+    mipLevelCount: mips ? Math.log2(size) + 1 : 1,
+  });
+}
+
+/** One mip level of every layer. */
+export function arrayView(texture: GPUTexture, level: number): GPUTextureView {
+  const label = `${texture.label}, level ${level}`;
+  return texture.createView({
+    label,
+    dimension: "2d-array",
+    baseMipLevel: level,
+    mipLevelCount: 1,
+  });
+}
+
+/** The maps of the cascade that comes at index `member` in a texture. */
+export function cascadeMaps(texture: GPUTexture, member: number): CascadeMaps {
+  const layers = forEachMap((name) => member * MAP_NAMES.length + MAP_NAMES.indexOf(name));
+  const views = forEachMap((name) =>
+    texture.createView({
+      label: `${texture.label}, ${name} ${member}`,
+      dimension: "2d",
+      baseArrayLayer: layers[name],
+      arrayLayerCount: 1,
+    }),
+  );
+  return Object.freeze({ texture, layers, views });
+}
+
+/** The eight fields as level 0 of the maps holds them now. */
+export async function readMapFields(device: GPUDevice, maps: CascadeMaps): Promise<Fields> {
+  const texels = await Promise.all(
+    MAP_NAMES.map((name) => readHalfTexture(device, maps.texture, 0, maps.layers[name])),
+  );
+  return mapFields((field) => {
+    const [name, channel] = CHANNELS[field];
+    const map = texels[MAP_NAMES.indexOf(name)];
+    return new Float32Array(map.length / 4).map((_, cell) => map[4 * cell + channel]);
+  });
+}
+
+/** The relative L2 error of each field. */
+export function fieldErrors(expected: Fields, actual: Fields): Record<FieldName, number> {
+  return mapFields((name) => relativeL2(expected[name], actual[name]));
+}
+
+function forEachMap<T>(make: (name: MapName) => T): Readonly<Record<MapName, T>> {
+  const entries = MAP_NAMES.map((name) => [name, make(name)]);
+  return Object.freeze(Object.fromEntries(entries));
+}

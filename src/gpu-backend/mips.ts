@@ -1,0 +1,81 @@
+/** The maps' mip chains: each texel is the mean of the four above it. */
+import { labelled } from "./ledger.js";
+import { arrayView, MAP_NAMES } from "./maps.js";
+import { bind, compile, unroll } from "./pipelines.js";
+import type { Dispatcher } from "./recorder.js";
+import { TICK_CODE } from "./step/tick.js";
+
+/** Every WebGPU device lets a shader write this many textures. */
+const LEVELS_PER_DISPATCH = 4;
+
+/** A workgroup makes a square of this many texels a side in its first level. */
+const TILE = 2 ** (LEVELS_PER_DISPATCH - 1);
+
+/** Records the mips of `cascades` cascades, from the tick's first. */
+export type RunMips = (recorder: Dispatcher, cascades: number) => void;
+
+export type MipKernel = (texture: GPUTexture, tick: GPUBuffer) => RunMips;
+
+export async function compileMips(device: GPUDevice, size: number): Promise<MipKernel> {
+  const last = Math.log2(size);
+  const rungs = await Promise.all(
+    Array.from({ length: Math.ceil(last / LEVELS_PER_DISPATCH) }, async (_, rung) => {
+      const source = rung * LEVELS_PER_DISPATCH;
+      const levels = Math.min(LEVELS_PER_DISPATCH, last - source);
+      return { source, levels, pipeline: await compile(device, "mips", mipCode(levels)) };
+    }),
+  );
+  return (texture, tick) => {
+    const sampler = device.createSampler({
+      label: labelled("mips"),
+      minFilter: "linear",
+      magFilter: "linear",
+    });
+    const dispatches = rungs.map(({ source, levels, pipeline }) => {
+      const views = Array.from({ length: levels + 1 }, (_, n) => arrayView(texture, source + n));
+      const groups = Math.ceil((size >> (source + 1)) / TILE);
+      return { kernel: bind(device, pipeline, [tick, sampler, ...views]), groups };
+    });
+    return (recorder, cascades) => {
+      for (const { kernel, groups } of dispatches) {
+        recorder.dispatch(kernel, groups, groups, cascades * MAP_NAMES.length);
+      }
+    };
+  };
+}
+
+function mipCode(levels: number): string {
+  const declare = (n: number) =>
+    `@group(0) @binding(${3 + n}) var level${n}: texture_storage_2d_array<rgba16float, write>;`;
+  const reduce = (n: number) => /* wgsl */ `workgroupBarrier();
+  if inside && all(local.xy % ${2 ** n} == vec2u()) {
+    textureStore(level${n}, id.xy / ${2 ** n}, layer, merge(local.xy, ${2 ** (n - 1)}));
+  }`;
+  return /* wgsl */ `${TICK_CODE}
+@group(0) @binding(1) var bilinear: sampler;
+@group(0) @binding(2) var source: texture_2d_array<f32>;
+${unroll(levels, declare, "\n")}
+
+var<workgroup> tile: array<array<vec4f, ${TILE}>, ${TILE}>;
+
+// Replaces a texel of the tile by the mean of itself and three that lie a step away.
+fn merge(at: vec2u, step: u32) -> vec4f {
+  let far = at + step;
+  let mean = (tile[at.y][at.x] + tile[at.y][far.x] + tile[far.y][at.x] + tile[far.y][far.x]) / 4;
+  tile[at.y][at.x] = mean;
+  return mean;
+}
+
+@compute @workgroup_size(${TILE}, ${TILE})
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+  let layer = tick.first * ${MAP_NAMES.length} + id.z;
+  let side = textureDimensions(level0).x;
+  let inside = all(id.xy < vec2u(side));
+  // A bilinear sample at the corner between four texels is their mean.
+  let mean = textureSampleLevel(source, bilinear, (vec2f(id.xy) + 0.5) / f32(side), layer, 0);
+  tile[local.y][local.x] = mean;
+  if inside { textureStore(level0, id.xy, layer, mean); }
+  ${unroll(levels - 1, (n) => reduce(n + 1))}
+}
+`;
+}

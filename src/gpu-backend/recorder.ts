@@ -1,0 +1,55 @@
+/** Records one submission. Consecutive dispatches share a compute pass, which is far cheaper. */
+import { labelled } from "./ledger.js";
+
+/** A pipeline with the resources of its group 0. */
+export interface BoundKernel {
+  readonly pipeline: GPUComputePipeline;
+  readonly bindGroup: GPUBindGroup;
+}
+
+/** What a kernel needs of a recorder. */
+export type Dispatcher = Pick<Recorder, "dispatch">;
+
+export class Recorder {
+  /** How many have been recorded so far. */
+  dispatches = 0;
+  readonly #device: GPUDevice;
+  readonly #encoder: GPUCommandEncoder;
+  readonly #passDescriptor: GPUComputePassDescriptor;
+  readonly #followers: (() => void)[] = [];
+  #pass: GPUComputePassEncoder | undefined;
+
+  /** @param timestampWrites For timing a submission that holds one pass. */
+  constructor(device: GPUDevice, name: string, timestampWrites?: GPUComputePassTimestampWrites) {
+    const label = labelled(name);
+    this.#device = device;
+    this.#encoder = device.createCommandEncoder({ label });
+    this.#passDescriptor = timestampWrites ? { label, timestampWrites } : { label };
+  }
+
+  /** Runs x × y × z workgroups, which see all that was recorded before. */
+  dispatch({ pipeline, bindGroup }: BoundKernel, x: number, y = 1, z = 1): void {
+    this.#pass ??= this.#encoder.beginComputePass(this.#passDescriptor);
+    this.#pass.setPipeline(pipeline);
+    this.#pass.setBindGroup(0, bindGroup);
+    this.#pass.dispatchWorkgroups(x, y, z);
+    this.dispatches++;
+  }
+
+  /** Ends the open pass and gives the command encoder, for copies and clears. */
+  encoder(): GPUCommandEncoder {
+    this.#pass?.end();
+    this.#pass = undefined;
+    return this.#encoder;
+  }
+
+  /** Calls `follow` just after the submission, which is when a staging buffer may be mapped. */
+  afterSubmit(follow: () => void): void {
+    this.#followers.push(follow);
+  }
+
+  submit(): void {
+    this.#device.queue.submit([this.encoder().finish()]);
+    for (const follow of this.#followers) follow();
+  }
+}

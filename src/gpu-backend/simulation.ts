@@ -1,0 +1,221 @@
+/** One sea on a device: its batches of cascades, and the submission that steps them. */
+import type { Resources, Simulation } from "../ocean/backend.js";
+import { show } from "../oracle/arguments.js";
+import { FIELD_NAMES, type FieldName, type Fields, mapFields } from "../spectrum/fields.js";
+import type { Modes } from "../spectrum/modes.js";
+import { requireModes, requireSizes } from "./arguments.js";
+import { assertAlive, checked, watch } from "./errors.js";
+import type { CompileLines } from "./fft/line-pass.js";
+import { Ledger } from "./ledger.js";
+import { type CascadeMaps, cascadeMaps, fieldErrors, readMapFields } from "./maps.js";
+import { readBuffer } from "./readback.js";
+import { Recorder } from "./recorder.js";
+import { Batch, compileStep, planBatches, planeBytes } from "./step/batch.js";
+import { INSPECTED } from "./step/passes.js";
+import { coefficientBytes } from "./step/tables.js";
+import { BUFFER } from "./usage.js";
+
+/** A sea on a WebGPU device. Each step is one submission, and reads nothing back. */
+export interface GpuSimulation extends Simulation {
+  readonly device: GPUDevice;
+  /** The textures that each step fills for a slot. */
+  maps(slot: number): CascadeMaps;
+  /** Reads a slot's maps back, and gives each field's relative L2 error against its f32 values. */
+  mapErrors(slot: number): Promise<Record<FieldName, number>>;
+  read(slot: number): Promise<Fields>;
+  resources(): Resources;
+}
+
+/**
+ * Work that joins every step's submission, after the maps and their mips.
+ *
+ * @param slot The one slot that moved, or undefined if all did.
+ */
+export type TickPass = (recorder: Recorder, time: number, slot: number | undefined) => void;
+
+interface Slot {
+  readonly batch: Batch;
+  readonly member: number;
+  readonly maps: CascadeMaps;
+  /** Modes wait here for the next step, so that `read` can still repeat the last one. */
+  pending?: Modes;
+  /** The time of the last step, in s. */
+  time?: number;
+}
+
+export class WebGpuSimulation implements GpuSimulation {
+  readonly device: GPUDevice;
+  /** Whatever is allocated here counts in `resources()`, and is freed by `destroy()`. */
+  readonly ledger: Ledger;
+  readonly #batches: readonly Batch[];
+  readonly #slots: Slot[] = [];
+  readonly #passes = new Set<TickPass>();
+  #passDispatches = 0;
+  /** Error scopes cost more than a step, so only the first step of each make-up is watched. */
+  #watched = false;
+  #failure: unknown;
+  #destroyed = false;
+
+  static async create(
+    device: GPUDevice,
+    sizes: readonly number[],
+    compileLines: CompileLines,
+    mips: boolean,
+  ): Promise<WebGpuSimulation> {
+    requireSizes(sizes);
+    const plans = planBatches(sizes);
+    const kernels = await Promise.all(
+      plans.map(({ size }) => compileStep(device, compileLines, size, mips)),
+    );
+    const ledger = new Ledger(device);
+    try {
+      return await checked(device, `allocating cascades of size ${sizes.join(", ")}`, () => {
+        const planes = ledger.buffer("planes", Math.max(...plans.map(planeBytes)), BUFFER.STORAGE);
+        const staging = new Float32Array(coefficientBytes(Math.max(...sizes)) / 4);
+        const workspace = { ledger, planes, staging };
+        const batches = plans.map((plan, index) => new Batch(plan, kernels[index], workspace));
+        return new WebGpuSimulation(ledger, batches);
+      });
+    } catch (error) {
+      ledger.releaseAll();
+      throw error;
+    }
+  }
+
+  private constructor(ledger: Ledger, batches: readonly Batch[]) {
+    this.device = ledger.device;
+    this.ledger = ledger;
+    this.#batches = batches;
+    for (const batch of batches) {
+      for (const [member, slot] of batch.slots.entries()) {
+        this.#slots[slot] = { batch, member, maps: cascadeMaps(batch.texture, member) };
+      }
+    }
+  }
+
+  load(slot: number, modes: Modes): void {
+    const state = this.#slot(slot);
+    requireModes(modes, state.batch.size);
+    state.pending = modes;
+  }
+
+  step(time: number, slot?: number): void {
+    this.#assertUsable();
+    const submit = () => {
+      const recorder = new Recorder(this.device, "step");
+      this.record(recorder, time, slot);
+      recorder.submit();
+    };
+    if (this.#watched) {
+      submit();
+      return;
+    }
+    watch(this.device, "stepping the sea", submit).catch((error) => {
+      this.#failure ??= error;
+    });
+    this.#watched = slot === undefined || this.#slots.every((state) => state.time !== undefined);
+  }
+
+  /** Records what `step` submits. Uniforms are written at once, so a submission has one time. */
+  record(recorder: Recorder, time: number, slot?: number): void {
+    if (!Number.isFinite(time)) {
+      throw new RangeError(`time must be finite, in s, got ${show(time)}.`);
+    }
+    const only = slot === undefined ? undefined : this.#slot(slot);
+    const moving = only ? [only] : this.#slots;
+    if (moving.some((state) => !state.pending && state.time === undefined)) {
+      throw new Error("Every slot must be loaded before it is stepped.");
+    }
+    for (const state of moving) {
+      if (state.pending) state.batch.upload(state.member, state.pending);
+      state.pending = undefined;
+      state.time = time;
+    }
+    if (only) only.batch.record(recorder, time, only.member);
+    else for (const batch of this.#batches) batch.record(recorder, time);
+    const before = recorder.dispatches;
+    for (const pass of this.#passes) pass(recorder, time, slot);
+    this.#passDispatches = recorder.dispatches - before;
+  }
+
+  /** Adds a pass to every later step, after those already there. The result takes it off again. */
+  attach(pass: TickPass): () => void {
+    this.#assertUsable();
+    this.#passes.add(pass);
+    this.#watched = false;
+    return () => {
+      this.#passes.delete(pass);
+      this.#passDispatches = 0;
+    };
+  }
+
+  /** Runs the slot's last step again, through the same pipelines, keeping the f32 values. */
+  async read(slot: number): Promise<Fields> {
+    const { batch, member, time } = this.#slot(slot);
+    if (time === undefined) throw new Error(`Slot ${slot} must be stepped before it is read.`);
+    const cells = batch.size ** 2;
+    const ledger = new Ledger(this.device);
+    try {
+      const bytes = 4 * FIELD_NAMES.length * cells;
+      const inspection = await checked(this.device, `inspecting slot ${slot}`, () => {
+        const buffer = ledger.buffer("inspection", bytes, BUFFER.STORAGE | BUFFER.COPY_SRC);
+        const recorder = new Recorder(this.device, "inspection");
+        batch.recordInspection(recorder, time, member, buffer, ledger);
+        recorder.submit();
+        // The readback's staging buffer is as large again.
+        this.ledger.notePeak(ledger.liveBytes + bytes);
+        return buffer;
+      });
+      const values = await readBuffer(this.device, inspection);
+      if (this.#failure) throw this.#failure;
+      return mapFields((name) => {
+        const start = 4 * cells * INSPECTED.indexOf(name);
+        return new Float32Array(values.slice(start, start + 4 * cells));
+      });
+    } finally {
+      ledger.releaseAll();
+    }
+  }
+
+  maps(slot: number): CascadeMaps {
+    return this.#slot(slot).maps;
+  }
+
+  async mapErrors(slot: number): Promise<Record<FieldName, number>> {
+    // The maps are copied first, as the step left them: `read` writes them again.
+    const [stored, exact] = await Promise.all([
+      readMapFields(this.device, this.maps(slot)),
+      this.read(slot),
+    ]);
+    return fieldErrors(exact, stored);
+  }
+
+  resources(): Resources {
+    const { liveBytes, peakBytes } = this.ledger;
+    const own = this.#batches.reduce((sum, batch) => sum + batch.dispatches, 0);
+    const dispatchesPerStep = this.#destroyed ? 0 : own + this.#passDispatches;
+    return { liveBytes, peakBytes, dispatchesPerStep };
+  }
+
+  destroy(): void {
+    this.#destroyed = true;
+    this.#passes.clear();
+    this.ledger.releaseAll();
+  }
+
+  #assertUsable(): void {
+    if (this.#destroyed) throw new Error("This simulation has been destroyed.");
+    assertAlive(this.device);
+    if (this.#failure) throw this.#failure;
+  }
+
+  #slot(slot: number): Slot {
+    this.#assertUsable();
+    if (!Number.isInteger(slot) || !this.#slots[slot]) {
+      throw new RangeError(
+        `slot must be a whole number from 0 to ${this.#slots.length - 1}, got ${show(slot)}.`,
+      );
+    }
+    return this.#slots[slot];
+  }
+}

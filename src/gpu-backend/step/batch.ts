@@ -1,0 +1,182 @@
+/** Cascades of one size that step together, in the same dispatches and into the same texture. */
+import type { Modes } from "../../spectrum/modes.js";
+import type { CompileLines, LineKernel, RunLines } from "../fft/line-pass.js";
+import type { Ledger } from "../ledger.js";
+import { arrayView, createMapTexture } from "../maps.js";
+import { compileMips, type MipKernel, type RunMips } from "../mips.js";
+import type { Dispatcher } from "../recorder.js";
+import { BUFFER } from "../usage.js";
+import { columnPass, PLANES, rowPass } from "./passes.js";
+import {
+  coefficientBytes,
+  packCoefficients,
+  packWaves,
+  sameWaves,
+  type WaveSource,
+  waveBytes,
+} from "./tables.js";
+import { type CascadeState, TickData } from "./tick.js";
+
+/**
+ * A dispatch has a fixed cost, which small cascades should share. Past this many cells that cost no
+ * longer matters, and the planes between the passes had better stay small enough to be cached.
+ */
+const MOST_CELLS = 2 ** 20;
+
+/** Which slots step together. */
+export interface BatchPlan {
+  readonly size: number;
+  readonly slots: number[];
+}
+
+export function planBatches(sizes: readonly number[]): BatchPlan[] {
+  const plans: BatchPlan[] = [];
+  for (const [slot, size] of sizes.entries()) {
+    const open = plans.find(
+      (plan) => plan.size === size && (plan.slots.length + 1) * size * size <= MOST_CELLS,
+    );
+    if (open) open.slots.push(slot);
+    else plans.push({ size, slots: [slot] });
+  }
+  return plans;
+}
+
+/** The room that a batch needs between its two passes. Batches run in turn, so they share it. */
+export function planeBytes({ size, slots }: BatchPlan): number {
+  return slots.length * PLANES * 8 * size * (size / 2);
+}
+
+export interface StepKernels {
+  readonly columns: LineKernel;
+  readonly rows: LineKernel;
+  readonly mips: MipKernel | undefined;
+}
+
+export async function compileStep(
+  device: GPUDevice,
+  compileLines: CompileLines,
+  size: number,
+  withMips: boolean,
+): Promise<StepKernels> {
+  const [columns, rows, mips] = await Promise.all([
+    compileLines(device, columnPass(size)),
+    compileLines(device, rowPass(size)),
+    withMips ? compileMips(device, size) : undefined,
+  ]);
+  return { columns, rows, mips };
+}
+
+/** What all of a sea's batches share. */
+export interface Workspace {
+  readonly ledger: Ledger;
+  readonly planes: GPUBuffer;
+  /** Where coefficients are packed on their way to the device. */
+  readonly staging: Float32Array<ArrayBuffer>;
+}
+
+/** A member is an index into `slots`. */
+export class Batch {
+  readonly size: number;
+  readonly slots: readonly number[];
+  readonly texture: GPUTexture;
+  readonly #workspace: Workspace;
+  readonly #kernels: StepKernels;
+  readonly #tickData = new TickData();
+  readonly #tick: GPUBuffer;
+  readonly #coefficients: GPUBuffer;
+  readonly #waves: GPUBuffer;
+  readonly #columns: RunLines;
+  readonly #rows: RunLines;
+  readonly #mips: RunMips | undefined;
+  readonly #states: (CascadeState & WaveSource)[] = [];
+
+  constructor({ size, slots }: BatchPlan, kernels: StepKernels, workspace: Workspace) {
+    const { ledger, planes } = workspace;
+    const count = slots.length;
+    const table = (name: string, bytes: number) =>
+      ledger.buffer(`${size}² ${name}`, count * bytes, BUFFER.STORAGE | BUFFER.COPY_DST);
+    this.size = size;
+    this.slots = slots;
+    this.#workspace = workspace;
+    this.#kernels = kernels;
+    this.texture = createMapTexture(ledger, size, count, kernels.mips !== undefined);
+    this.#tick = ledger.filled(`${size}² tick`, this.#tickData.words, BUFFER.UNIFORM);
+    this.#coefficients = table("coefficients", coefficientBytes(size));
+    this.#waves = table("waves", waveBytes(size));
+    const inputs = [this.#tick, this.#coefficients, this.#waves, planes];
+    this.#columns = kernels.columns(ledger, inputs, count);
+    const unused = ledger.buffer(`${size}² no inspection`, 4, BUFFER.STORAGE);
+    this.#rows = this.#bindRows(ledger, unused, count);
+    this.#mips = kernels.mips?.(this.texture, this.#tick);
+  }
+
+  /** Sends a member's modes to the device. Only the coefficients within `reach` travel. */
+  upload(member: number, modes: Modes): void {
+    const { ledger, staging } = this.#workspace;
+    const { queue } = ledger.device;
+    const before = this.#states[member];
+    let unit = before?.unit;
+    if (!before || !sameWaves(before, modes)) {
+      const waves = packWaves(modes);
+      queue.writeBuffer(this.#waves, member * waveBytes(this.size), waves.words);
+      unit = waves.unit;
+    }
+    const length = packCoefficients(modes, staging);
+    queue.writeBuffer(this.#coefficients, member * coefficientBytes(this.size), staging, 0, length);
+    const { reach, patchSize, choppiness, omega, orbitDepth } = modes;
+    const current = [...modes.current] as const;
+    this.#states[member] = { reach, patchSize, choppiness, omega, orbitDepth, current, unit };
+  }
+
+  /** Records a step of one member, or of all. One submission holds one time for each batch. */
+  record(recorder: Dispatcher, time: number, member?: number): void {
+    const count = member === undefined ? this.slots.length : 1;
+    this.#dispatch(recorder, count, this.#setTick(time, member ?? 0, count, false));
+  }
+
+  /** How many dispatches `record` makes. */
+  get dispatches(): number {
+    let count = 0;
+    this.#dispatch({ dispatch: () => count++ }, 1, 1);
+    return count;
+  }
+
+  /**
+   * Records the same step again for one member, with its f32 fields stored into `inspection`.
+   *
+   * @param ledger Takes what is allocated for this run alone.
+   */
+  recordInspection(
+    recorder: Dispatcher,
+    time: number,
+    member: number,
+    inspection: GPUBuffer,
+    ledger: Ledger,
+  ): void {
+    this.#columns(recorder, 1, this.#setTick(time, member, 1, true));
+    this.#bindRows(ledger, inspection, 1)(recorder, 1, this.size / 2);
+  }
+
+  #dispatch(recorder: Dispatcher, members: number, columns: number): void {
+    this.#columns(recorder, members, columns);
+    this.#rows(recorder, members, this.size / 2);
+    this.#mips?.(recorder, members);
+  }
+
+  #bindRows(ledger: Ledger, inspection: GPUBuffer, count: number): RunLines {
+    const resources = [this.#tick, this.#workspace.planes, arrayView(this.texture, 0), inspection];
+    return this.#kernels.rows(ledger, resources, count);
+  }
+
+  /** @returns How many columns hold any coefficient. */
+  #setTick(time: number, first: number, count: number, inspect: boolean): number {
+    let reach = 0;
+    this.#tickData.setRange(first, inspect);
+    for (let member = first; member < first + count; member++) {
+      this.#tickData.setCascade(member, this.#states[member], time);
+      reach = Math.max(reach, this.#states[member].reach);
+    }
+    this.#workspace.ledger.device.queue.writeBuffer(this.#tick, 0, this.#tickData.words);
+    return reach + 1;
+  }
+}

@@ -1,0 +1,78 @@
+/** A cascade's modes, laid out as the column pass reads them. */
+import { displacementGain } from "../../spectrum/fields.js";
+import type { Modes } from "../../spectrum/modes.js";
+import { frequencyUnit, writeFrequency } from "./phase.js";
+
+const WAVE_WORDS = 3;
+
+/** Columns copied in one sweep down the rows: one cache line of the f64 coefficients. */
+const BLOCK = 4;
+
+/** The room that one cascade's coefficients may need. */
+export function coefficientBytes(size: number): number {
+  return 16 * size * (size / 2);
+}
+
+export function waveBytes(size: number): number {
+  return 4 * WAVE_WORDS * (size / 2) ** 2;
+}
+
+/**
+ * Writes a(k) and a(−k) for mx from 0 to `reach`, and within that for mz from −reach to reach.
+ *
+ * @returns How many numbers were written.
+ */
+export function packCoefficients(modes: Modes, packed: Float32Array): number {
+  const { size, reach, coefficients } = modes;
+  const origin = size * size + size;
+  const column = 4 * (2 * reach + 1);
+  for (let block = 0; block <= reach; block += BLOCK) {
+    const last = Math.min(block + BLOCK - 1, reach);
+    for (let mz = -reach; mz <= reach; mz++) {
+      for (let mx = block; mx <= last; mx++) {
+        const offset = 2 * (mz * size + mx);
+        const at = mx * column + 4 * (mz + reach);
+        packed[at] = coefficients[origin + offset];
+        packed[at + 1] = coefficients[origin + offset + 1];
+        packed[at + 2] = coefficients[origin - offset];
+        packed[at + 3] = coefficients[origin - offset + 1];
+      }
+    }
+  }
+  return (reach + 1) * column;
+}
+
+/** Whether two sets of modes have the same table of waves. */
+export function sameWaves(a: WaveSource, b: WaveSource): boolean {
+  return a.omega === b.omega && a.patchSize === b.patchSize && a.orbitDepth === b.orbitDepth;
+}
+
+export type WaveSource = Pick<Modes, "omega" | "patchSize" | "orbitDepth">;
+
+/**
+ * The frequency and the gain g of each mode, by mx and then mz, both from 0 to N/2 − 1. They depend
+ * on |k| alone, so one quadrant serves all four.
+ */
+export function packWaves({ size, omega, patchSize, orbitDepth }: Modes) {
+  const half = size / 2;
+  const omegaAt = (mx: number, mz: number) => omega[(half + mx) * size + half + mz];
+  let highest = 0;
+  for (let mx = 0; mx < half; mx++) {
+    for (let mz = 0; mz <= mx; mz++) highest = Math.max(highest, Math.abs(omegaAt(mx, mz)));
+  }
+  if (!Number.isFinite(highest))
+    throw new RangeError(`modes.omega must be finite, got ${highest}.`);
+
+  const unit = frequencyUnit(highest);
+  const spacing = (2 * Math.PI) / patchSize;
+  const orbits = { choppiness: spacing, orbitDepth };
+  const words = new Uint32Array(WAVE_WORDS * half * half);
+  const floats = new Float32Array(words.buffer);
+  for (let mx = 0, at = 0; mx < half; mx++) {
+    for (let mz = 0; mz < half; mz++, at += WAVE_WORDS) {
+      writeFrequency(words, at, omegaAt(mx, mz), unit);
+      floats[at + 2] = displacementGain(spacing * Math.sqrt(mx * mx + mz * mz), orbits);
+    }
+  }
+  return { words, unit };
+}

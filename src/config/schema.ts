@@ -1,5 +1,6 @@
 /** The configuration's fields, with their units, limits and defaults. */
 import { z } from "zod";
+import { foamSchema, foamTextureSchema } from "./foam-schema.js";
 import { between, finite, flag, must, positive, whole } from "./quantity.js";
 import { swellSchema } from "./swell-schema.js";
 import { waveSchema } from "./wave-schema.js";
@@ -127,6 +128,8 @@ export const configSchema = z.object({
     .describe("Art direction: gives each cascade the variance of the whole spectrum."),
   transition: transitionSchema.optional().describe("Makes changes of wind and waves gradual."),
   swell: swellSchema.optional(),
+  foam: foamSchema.optional(),
+  foamTexture: foamTextureSchema.optional(),
   queryModes: whole(0, 2 ** 24)
     .default(2048)
     .describe("The ±k pairs that queries sum."),

@@ -68,7 +68,7 @@ function windForcing(wave: WaveConfig, gravity: number): WindForcing | null {
     // Elfouhaily's spectrum saturates by a law of its own.
     [
       "full-development",
-      String(wave.spectrum) === "elfouhaily" ? Infinity : developedFetch(speed10, gravity),
+      wave.spectrum === "elfouhaily" ? Infinity : developedFetch(speed10, gravity),
     ],
     ["fetch", fetch ?? Infinity],
     ["duration", duration === null ? Infinity : equivalentFetch(speed10, duration, gravity)],
@@ -94,7 +94,9 @@ function windForcing(wave: WaveConfig, gravity: number): WindForcing | null {
 /** Why a wind lies outside what its spectrum was fitted to. */
 function* windDoubts(wave: WaveConfig, wind: WindForcing, gravity: number): Generator<string> {
   const { speed10, effectiveFetch, averaging, fetch, duration } = wind;
-  const { leastWind, mostWind, leastScaledFetch } = CALIBRATED;
+  const { leastWind, mostWind } = CALIBRATED;
+  // Elfouhaily's range ends at an inverse wave age of 5.
+  const leastScaledFetch = wave.spectrum === "elfouhaily" ? 58 : CALIBRATED.leastScaledFetch;
   if (speed10 < leastWind || speed10 > mostWind) {
     yield `A wind of ${rounded(speed10)} m/s is outside the calibrated ${leastWind} to ${mostWind} m/s.`;
   }
@@ -105,6 +107,7 @@ function* windDoubts(wave: WaveConfig, wind: WindForcing, gravity: number): Gene
   if (averaging !== null && averaging < 60) {
     yield `A wind averaged over ${averaging} s is a gust, and is used as if it were the mean wind.`;
   }
+  if (wave.spectrum === "phillips") yield "The phillips spectrum has no calibrated height.";
   if (ALWAYS_DEVELOPED.includes(wave.spectrum)) {
     const byDuration = equivalentFetch(speed10, duration ?? Infinity, gravity);
     if (Math.min(fetch ?? Infinity, byDuration) < effectiveFetch) {
@@ -114,7 +117,10 @@ function* windDoubts(wave: WaveConfig, wind: WindForcing, gravity: number): Gene
 }
 
 /** Why a height and period lie outside what the sea does. */
-function* seaDoubts({ hs, tp }: WaveConfig, gravity: number): Generator<string> {
+function* seaDoubts({ spectrum, hs, tp }: WaveConfig, gravity: number): Generator<string> {
+  if (spectrum === "ochi-hubble" && tp === undefined && (hs ?? 0) > 18) {
+    yield "Above a height of 18 m the ochi-hubble tail is so long that it has no Tm02.";
+  }
   if (hs === undefined || tp === undefined) return;
   // The limit on 2π Hs / (g Tp²) for short periods in DNV-RP-C205.
   const steepness = (2 * Math.PI * hs) / (gravity * tp ** 2);
@@ -123,7 +129,8 @@ function* seaDoubts({ hs, tp }: WaveConfig, gravity: number): Generator<string> 
   }
 }
 
-function* remarks(wave: WaveConfig, wind: WindForcing | null): Generator<string> {
+function* remarks(wave: WaveConfig, wind: WindForcing | null, depth: number): Generator<string> {
+  if (wave.spectrum === "tma" && depth === Infinity) yield "Without a depth, tma is jonswap.";
   if (!wind || ALWAYS_DEVELOPED.includes(wave.spectrum)) return;
   const fetch = `${rounded(wind.effectiveFetch / 1000)} km`;
   if (wind.limitedBy === "duration") yield `The duration limits the fetch to ${fetch}.`;
@@ -133,7 +140,7 @@ function* remarks(wave: WaveConfig, wind: WindForcing | null): Generator<string>
 }
 
 /** Brings a system's wind to 10 m, finds what limits its growth, and classes its inputs. */
-export function forcingOf(wave: WaveConfig, { gravity }: Water): Forcing {
+export function forcingOf(wave: WaveConfig, { gravity, depth }: Water): Forcing {
   const name = (model: unknown) => (typeof model === "string" ? model : "custom");
   const wind = windForcing(wave, gravity);
   const models = {
@@ -149,6 +156,6 @@ export function forcingOf(wave: WaveConfig, { gravity }: Water): Forcing {
   return {
     ...models,
     regime: doubts.length > 0 ? "out-of-calibration" : "calibrated",
-    notes: [...doubts, ...remarks(wave, wind)],
+    notes: [...doubts, ...remarks(wave, wind, depth)],
   };
 }

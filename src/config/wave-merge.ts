@@ -1,6 +1,6 @@
 /** Changing a wave system without leaving terms behind that its new models do not take. */
 import { type WaveConfig, waveSchema } from "./wave-schema.js";
-import { FORM_FIELDS, hasAny, type RawWave, termsOf } from "./wave-terms.js";
+import { defaultSpreading, FORM_FIELDS, hasAny, type RawWave, termsOf } from "./wave-terms.js";
 
 /**
  * Lays a patch over a wave system, field by field. `null` removes a field, and an array replaces
@@ -17,6 +17,12 @@ export function mergeWave(base: RawWave, patch: RawWave): Record<string, unknown
   for (const name of Object.keys(merged)) if (merged[name] === null) delete merged[name];
 
   if (hasAny(patch, FORM_FIELDS.wind)) dropOld(FORM_FIELDS.sea);
+  // Directions measured at other frequencies, or in another way, do not belong with new rows.
+  if (hasAny(patch, ["frequency", ...FORM_FIELDS.samples])) dropOld(FORM_FIELDS.moments);
+  if (hasAny(patch, ["frequency", ...FORM_FIELDS.moments])) dropOld(FORM_FIELDS.samples);
+  // A spreading that came with the old spectrum goes with it.
+  const usual = defaultSpreading(base);
+  if (base.spreading === usual && defaultSpreading(merged) !== usual) dropOld(["spreading"]);
   const [before, after] = [termsOf(base), termsOf(merged)];
   dropOld(Object.keys(waveSchema.shape).filter((name) => name in before && !(name in after)));
   return merged;

@@ -2,6 +2,8 @@
 import { z } from "zod";
 import type { Water } from "../spectrum/dispersion.js";
 import type { Spreading } from "../spectrum/wave-system.js";
+import { between, finite, must, positive } from "./quantity.js";
+import { waveFaults } from "./wave-faults.js";
 import {
   OPTIONAL,
   type RawWave,
@@ -16,28 +18,12 @@ import {
 /** A user's own spectrum: S(ω) in m²·s/rad, finite and ≥ 0, at ω in rad/s. */
 export type SpectrumFunction = (omega: number, water: Water) => number;
 
-const shown = (value: unknown) =>
-  typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : String(value);
-
-const mustBe = (rule: string) => ({
-  error: ({ input }: { input?: unknown }) => `must be ${rule}, got ${shown(input)}`,
-});
-
-/** A number in a range, whose lower end is excluded when it is given as `{ above }`. */
-function quantity(least: number | { above: number }, most: number, unit = "") {
-  const rule = (words: string, limit: number) => mustBe(`${words} ${limit} ${unit}`.trimEnd());
-  const bounded = z.number(mustBe("a finite number")).max(most, rule("at most", most));
-  return typeof least === "number"
-    ? bounded.min(least, rule("at least", least))
-    : bounded.gt(least.above, rule("above", least.above));
-}
-
 /** The name of a model, or a user's own function, which JSON cannot hold. */
 function model<T>(models: object, description: string) {
   const names = Object.keys(models);
   const known = (value: unknown) => typeof value === "function" || names.includes(value as string);
   return z
-    .custom<T>(known, mustBe(`one of ${names.join(", ")}`))
+    .custom<T>(known, must(`one of ${names.join(", ")}`))
     .meta({ type: "string", enum: names })
     .optional()
     .describe(description);
@@ -46,58 +32,75 @@ function model<T>(models: object, description: string) {
 const field = <T extends z.ZodType>(type: T, description: string) =>
   type.optional().describe(description);
 
+const MOST_ROWS = 2048;
+const MOST_ANGLES = 720;
+
+function list<T extends z.ZodType>(entry: T, most = MOST_ROWS) {
+  return z
+    .array(entry, must("a list"))
+    .min(2, "must have at least 2 entries")
+    .max(most, `must have at most ${most} entries`);
+}
+
+const moment = (of: string) =>
+  field(
+    list(between(-1, 1)),
+    `Mean of ${of} at each frequency, without unit, with θ measured from directionDeg.`,
+  );
+
 const fields = z.object(
   {
     spectrum: model<SpectrumName | SpectrumFunction>(SPECTRA, "The frequency spectrum."),
-    windSpeed: field(quantity(0, 100, "m/s"), "Mean wind speed at windHeight, in m/s."),
-    windHeight: field(quantity(1, 300, "m"), "Height at which the wind was measured, in m."),
+    windSpeed: field(between(0, 100, "m/s"), "Mean wind speed at windHeight, in m/s."),
+    windHeight: field(between(1, 300, "m"), "Height at which the wind was measured, in m."),
     windAveraging: field(
-      quantity({ above: 0 }, 86_400, "s"),
+      positive(86_400, "s"),
       "Time over which the wind was averaged, in s. It is recorded, and changes no wave.",
     ),
-    fetch: field(quantity({ above: 0 }, 1e9, "m"), "Open water upwind, in m."),
-    duration: field(quantity(0, 1e9, "s"), "How long the wind has blown, in s."),
-    hs: field(quantity(0, 100, "m"), "Significant wave height, in m."),
-    tp: field(quantity(0.1, 1000, "s"), "Peak period, in s."),
-    gamma: field(quantity(1, 20), "JONSWAP's peak enhancement, without unit."),
+    fetch: field(positive(1e9, "m"), "Open water upwind, in m."),
+    duration: field(between(0, 1e9, "s"), "How long the wind has blown, in s."),
+    hs: field(between(0, 100, "m"), "Significant wave height, in m."),
+    tp: field(between(0.1, 1000, "s"), "Peak period, in s."),
+    gamma: field(between(1, 20), "JONSWAP's peak enhancement, without unit."),
+    shape: field(between(0.6, 50), "λ of a single ochi-hubble peak, without unit."),
+    amplitude: field(between(0, 1), "The phillips spectrum's A, without unit."),
+    frequency: field(list(between(0, 1000, "Hz")), "A table's frequencies, rising, in Hz."),
+    density: field(list(between(0, 1e6, "m²/Hz")), "Density at each frequency, in m²/Hz."),
     spreading: model<SpreadingName | Spreading>(SPREADINGS, "The directional spreading."),
-    s: field(
-      quantity(0, 1000),
-      "Exponent of cos-2s or half-plane, without unit. More is narrower.",
+    s: field(between(0, 1000), "Exponent of cos-2s or half-plane, without unit. More is narrower."),
+    inverseWaveAge: field(
+      between(0.2, 10),
+      "Wind speed over the peak's phase speed, without unit, where no wind is given.",
     ),
+    a1: moment("cos θ"),
+    b1: moment("sin θ"),
+    a2: moment("cos 2θ"),
+    b2: moment("sin 2θ"),
+    angles: field(
+      list(between(-13, 13, "rad"), MOST_ANGLES),
+      "The angles of distribution's columns, rising, in radians from directionDeg.",
+    ),
+    distribution: field(
+      list(list(between(0, 1e30), MOST_ANGLES)),
+      "For each frequency, a weight at each angle, in any unit: each row is normalised.",
+    ),
+    swell: field(between(0, 1), "Horvath's swell term, without unit: 1 gives long crests."),
+    backscatter: field(between(0, 1), "Energy that travels back over energy that travels on."),
     directionDeg: field(
-      quantity(-1e6, 1e6, "degrees"),
+      finite("degrees"),
       "Where the waves travel to, in degrees from +x toward +z.",
     ),
   },
-  mustBe("an object"),
+  must("an object"),
 );
 
 /** A wave system as a user writes it. */
 export type WaveInput = z.input<typeof fields>;
 
 /** A valid wave system, with the defaults of its models. */
-export type WaveConfig = WaveInput &
-  Required<Pick<WaveInput, "spectrum" | "spreading" | "directionDeg">>;
+export type WaveConfig = Omit<WaveInput, Always> & Required<Pick<WaveInput, Always>>;
 
-const nameOf = (model: unknown) => (typeof model === "function" ? "your own" : `the ${model}`);
-
-/** The fields that a system lacks or must not have, each with what to say of it. */
-function* termFaults(wave: RawWave): Generator<[field: string, message: string]> {
-  const terms = termsOf(wave);
-  const spectrum = `${nameOf(wave.spectrum ?? terms.spectrum)} spectrum`;
-  const spreading = `${nameOf(wave.spreading ?? terms.spreading)} spreading`;
-  const given = "hs" in terms ? ` given by hs${"tp" in terms ? " and tp" : ""}` : "";
-  for (const name of Object.keys(fields.shape)) {
-    if (wave[name] === undefined || name in terms) continue;
-    yield [name, `does not apply to ${spectrum}${given}, with ${spreading}`];
-  }
-  for (const [name, term] of Object.entries(terms)) {
-    if (term !== REQUIRED || wave[name] !== undefined) continue;
-    const shapesSpreading = name in (SPREADINGS[wave.spreading as SpreadingName] ?? {});
-    yield [name, `is needed by ${shapesSpreading ? spreading : spectrum + given}`];
-  }
-}
+type Always = "spectrum" | "spreading" | "directionDeg";
 
 function withDefaults(wave: RawWave): WaveInput {
   const entries = Object.entries(termsOf(wave)).map(([name, term]) => [name, wave[name] ?? term]);
@@ -110,8 +113,8 @@ function withDefaults(wave: RawWave): WaveInput {
 export const waveSchema = fields
   .check(({ value, issues }) => {
     if (issues.length > 0) return;
-    for (const [name, message] of termFaults(value)) {
-      issues.push({ code: "custom", path: [name], message, input: value });
+    for (const [path, message] of waveFaults(value, Object.keys(fields.shape))) {
+      issues.push({ code: "custom", path, message, input: value });
     }
   })
   .overwrite(withDefaults) as z.ZodType as z.ZodType<WaveConfig, WaveInput> &

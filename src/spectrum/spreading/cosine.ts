@@ -9,21 +9,22 @@ import type { Spreading } from "../wave-system.js";
 /** The exponent s, ≥ 0, at a frequency in rad/s. */
 export type Exponent = (omega: number) => number;
 
-function lobe(s: number): (angle: number) => number {
+/** D(θ) for one s. */
+export function cosineLobe(s: number): (angle: number) => number {
   const scale = Math.exp(logGamma(s + 1) - logGamma(s + 0.5)) / (2 * Math.sqrt(Math.PI));
   return (angle) => scale * Math.abs(Math.cos(angle / 2)) ** (2 * s);
 }
 
 /** cos-2s on the full circle. */
 export function cosine2s(s: number | Exponent): Spreading {
-  if (typeof s === "function") return (omega) => lobe(s(omega));
-  const everywhere = lobe(s);
+  if (typeof s === "function") return (omega) => cosineLobe(s(omega));
+  const everywhere = cosineLobe(s);
   return () => everywhere;
 }
 
 /** D ∝ cos^2s θ within a right angle of the direction, and 0 behind. s = 1 is (2/π) cos² θ. */
 export function halfPlane(s: number): Spreading {
-  const full = lobe(s);
+  const full = cosineLobe(s);
   const everywhere = (angle: number) => (Math.abs(angle) < Math.PI / 2 ? 2 * full(2 * angle) : 0);
   return () => everywhere;
 }

@@ -1,0 +1,17 @@
+/**
+ * Elfouhaily et al. (1997) give D = (1 + Δ cos 2θ) / 2π, the same upwind as downwind, which would
+ * make standing waves. Here the upwind half is folded onto the other:
+ *
+ *     D(θ) = (1 + Δ cos 2θ) / π        for |θ| < π/2, and 0 behind
+ */
+import { type Water, wavenumber } from "../dispersion.js";
+import type { Spreading } from "../wave-system.js";
+
+/** @param contrast Δ at k in rad/m. */
+export function elfouhailySpreading(contrast: (k: number) => number, water: Water): Spreading {
+  return (omega) => {
+    const delta = contrast(wavenumber(omega, water));
+    return (angle) =>
+      Math.abs(angle) < Math.PI / 2 ? (1 + delta * Math.cos(2 * angle)) / Math.PI : 0;
+  };
+}

@@ -16,21 +16,30 @@ export function roundingScale(precision: Precision, size: number): number {
   return UNIT_ROUNDOFF[precision] * Math.sqrt(2 * Math.log2(size));
 }
 
-/**
- * The default limits for a transform, none of which depends on the amplitude.
- *
- * - `relativeL2`, ε: c = 5 for f16 and f32, since twiddles from f32 angles reach c = 3 on an
- *   impulse. For f64 it is 1e-11, since libraries with twiddle recurrences reach 2e-12.
- * - `parseval` and `imaginaryLeakage`: the most that an error of ε can cause.
- */
-export function defaultTolerances(precision: Precision, size: number) {
-  const limit = precision === "f64" ? 1e-11 : 5 * roundingScale(precision, size);
+/** The most that a relative L2 error of ε can do to `parseval` and `imaginaryLeakage`. */
+export function impliedTolerances(epsilon: number) {
   return {
-    relativeL2: limit,
-    parseval: limit * (2 + limit),
-    imaginaryLeakage: limit / (1 - limit),
+    relativeL2: epsilon,
+    parseval: epsilon * (2 + epsilon),
+    imaginaryLeakage: epsilon / (1 - epsilon),
   };
 }
+
+/**
+ * The default limits for a transform, none of which depends on the amplitude. For f16 and f32, ε
+ * has c = 5, since twiddles from f32 angles reach c = 3 on an impulse. For f64 it is 1e-11, since
+ * libraries with twiddle recurrences reach 2e-12.
+ */
+export function defaultTolerances(precision: Precision, size: number) {
+  return impliedTolerances(precision === "f64" ? 1e-11 : 5 * roundingScale(precision, size));
+}
+
+/**
+ * One cell may be off by this many times ε times the field's RMS. An L2 norm alone would miss one
+ * wholly wrong cell among 2048² in f16. The largest of 2048² normal errors is √ln(2048²) = 3.9
+ * times their RMS, and this is twice that, since the largest cells also round the most.
+ */
+export const PEAK_FACTOR = 8;
 
 function requireGates(metrics: Readonly<Record<string, unknown>>, tolerances: object): void {
   for (const [name, value] of Object.entries({ metrics, tolerances })) {

@@ -1,0 +1,38 @@
+/** A 2D transform from a 1D one. */
+import type { Port } from "./port.js";
+
+/**
+ * Makes a `Port` that applies a 1D transform to every row, then to every column. The convention
+ * to declare is the 1D transform's, with a scale of 1/N on each axis making "1/N^2".
+ *
+ * @param transform Takes N interleaved pairs of re, im, and returns as many. If it returns
+ *   nothing, it has worked in place.
+ */
+export function liftTo2D(
+  // biome-ignore lint/suspicious/noConfusingVoidType: a function with no return statement returns void
+  transform: (line: Float64Array, size: number) => ArrayLike<number> | void,
+): Port {
+  const rowsToColumns = (source: Float64Array, size: number) => {
+    const target = new Float64Array(source.length);
+    for (let row = 0; row < size; row++) {
+      const line = source.slice(2 * row * size, 2 * (row + 1) * size);
+      const result = transform(line, size) ?? line;
+      if (result.length !== line.length) {
+        throw new RangeError(
+          `a 1D transform must return ${line.length} numbers at once, got ${result.length ?? result}`,
+        );
+      }
+      for (let index = 0; index < size; index++) {
+        target[2 * (index * size + row)] = result[2 * index];
+        target[2 * (index * size + row) + 1] = result[2 * index + 1];
+      }
+    }
+    return target;
+  };
+  return (spectrum, size) => {
+    if (spectrum.length !== 2 * size * size) {
+      throw new RangeError("liftTo2D takes full spectra, interleaved, with tight rows");
+    }
+    return rowsToColumns(rowsToColumns(spectrum, size), size);
+  };
+}

@@ -1,0 +1,176 @@
+/** Explains a port's answers at one size, case by case, so that no field need be kept. */
+import { BYTES_PER_NUMBER } from "../fft/half-float.js";
+import { decodeField, type Format, outputStorage } from "../fft/layout.js";
+import type { Precision } from "../fft/port.js";
+import type { TransformCase } from "../oracle/cases.js";
+import { defaultTolerances } from "./tolerances.js";
+import {
+  type Distortion,
+  distortField,
+  type InputFault,
+  keepReal,
+  misreadField,
+  NO_DISTORTION,
+} from "./transform-distortion.js";
+import { errorLimit, type Plan } from "./transform-options.js";
+import {
+  isSpreadEvenly,
+  type Location,
+  locate,
+  locateResidual,
+  measureResidual,
+  severity,
+} from "./transform-residual.js";
+import { findDistortion } from "./transform-search.js";
+
+/** One run of a port on one case. */
+export interface Observation {
+  readonly testCase: TransformCase;
+  readonly size: number;
+  readonly expected: Float64Array;
+  /** What the port returned, in its own layout. */
+  readonly output: Float64Array;
+  /** The same, as a field. */
+  readonly actual: Float64Array;
+  readonly passed: boolean;
+}
+
+/** Where one case went wrong. */
+export type Miss = Location & { readonly fixture: string };
+
+const PRECISIONS: readonly Precision[] = ["f64", "f32", "f16"];
+/** WebGPU and Direct3D 12 pad the rows of a texture copy to this many bytes. */
+const GPU_ROW_ALIGNMENT = 256;
+const INPUT_ORDERS = [false, "centred", "shifted"] as const;
+
+/** The plan's format with output rows padded to 256 bytes, for numbers of each width. */
+export function paddedFormats(plan: Plan, size: number): Format[] {
+  const declaredPitch = outputStorage(plan, size).pitch;
+  return [...new Set([plan.precision, ...PRECISIONS])]
+    .map((stored) => {
+      const widths = BYTES_PER_NUMBER[plan.precision] / BYTES_PER_NUMBER[stored];
+      const convention = { ...plan.convention, outputRowAlignment: GPU_ROW_ALIGNMENT * widths };
+      return { precision: plan.precision, convention };
+    })
+    .filter((format) => outputStorage(format, size).pitch > declaredPitch);
+}
+
+function* inputFaults(size: number): Generator<InputFault> {
+  for (const x of INPUT_ORDERS) {
+    for (const z of INPUT_ORDERS) if (x || z) yield { reversed: [x, z] };
+  }
+  for (const stored of PRECISIONS) {
+    const pitch = GPU_ROW_ALIGNMENT / BYTES_PER_NUMBER[stored];
+    if (pitch > 2 * size) yield { reversed: [false, false], pitch };
+  }
+}
+
+export class Diagnosis {
+  distortion: Distortion = NO_DISTORTION;
+  /** Set when the output's rows are padded, and were read as tight. */
+  padded?: Format;
+  /** The largest relative L2 error once those are allowed for. Null if no cell was finite. */
+  remainingError: number | null = null;
+  /** A case that is still wrong then: the simplest one. */
+  unexplained?: Miss;
+  nonFinite?: Miss;
+
+  private worstSeverity = 0;
+  private isSpread = true;
+  private firstCase?: string;
+  private readonly limit: number;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly size: number,
+  ) {
+    this.limit = errorLimit(plan, size);
+  }
+
+  /** The precision that the port meets, if rounding is all that is unexplained. */
+  get meets(): Precision | undefined {
+    if (!this.unexplained || !this.isSpread) return undefined;
+    return PRECISIONS.find((p) => this.worstSeverity <= defaultTolerances(p, this.size).relativeL2);
+  }
+
+  /** Takes in a run. The first must be of a dense random case. */
+  add(observation: Observation, relativeL2: number): void {
+    if (this.firstCase === undefined && !observation.passed) this.search(observation);
+    this.firstCase ??= observation.testCase.name;
+    if (observation.passed && this.distortion === NO_DISTORTION) {
+      this.remainingError = Math.max(this.remainingError ?? 0, relativeL2);
+    } else {
+      this.account(observation);
+    }
+  }
+
+  /** The right answer, or that of a misread spectrum, as far as the port's output can show it. */
+  private undistorted({ testCase, expected }: Observation, input?: InputFault): Float64Array {
+    if (!input) return expected;
+    const field = misreadField(testCase.spectrum, this.size, input);
+    return this.plan.convention.output === "real" ? keepReal(field) : field;
+  }
+
+  /** Tries the cheap explanations first: each input fault costs a transform. */
+  private search(observation: Observation): void {
+    const { plan, size, limit } = this;
+    const explains = (actual: Float64Array, input?: InputFault) => {
+      const found = findDistortion(this.undistorted(observation, input), actual, size, limit);
+      if (found) this.distortion = { ...found, input };
+      return found !== undefined;
+    };
+    if (explains(observation.actual)) return;
+
+    // One right row is weak evidence of padding, so it counts only at the declared width.
+    const padded = paddedFormats(plan, size).filter(
+      (format) =>
+        format.convention.outputRowAlignment === GPU_ROW_ALIGNMENT ||
+        outputStorage(format, size).pitch < observation.output.length,
+    );
+    const read = (format: Format) => decodeField(observation.output, format, size);
+    this.padded = padded.find((format) => explains(read(format)));
+    if (this.padded) return;
+
+    for (const input of inputFaults(size)) {
+      if (explains(observation.actual, input)) return;
+      this.padded = padded.find((format) => explains(read(format), input));
+      if (this.padded) return;
+    }
+  }
+
+  private account(observation: Observation): void {
+    const { size, limit, distortion, padded } = this;
+    const fixture = observation.testCase.name;
+    const isDense = fixture === this.firstCase;
+    const predicted = distortField(
+      this.undistorted(observation, distortion.input),
+      size,
+      distortion,
+    );
+    const actual = padded ? decodeField(observation.output, padded, size) : observation.actual;
+    const residual = measureResidual(predicted, actual);
+
+    if (residual.cells < size * size && !this.nonFinite) this.noteNonFinite(observation, predicted);
+    if (residual.cells === 0) return;
+    this.remainingError = Math.max(this.remainingError ?? 0, residual.relativeL2);
+    this.worstSeverity = Math.max(this.worstSeverity, severity(residual));
+    if (severity(residual) <= limit) return;
+
+    if (isDense) this.isSpread &&= isSpreadEvenly(residual, size);
+    if (!this.unexplained || (this.unexplained.fixture === this.firstCase && !isDense)) {
+      this.unexplained = { fixture, ...locateResidual(predicted, actual, size, residual, limit) };
+    }
+  }
+
+  /** Padding, and rows that it pushed past the end of the output, are not the port's numbers. */
+  private noteNonFinite({ testCase, output }: Observation, predicted: Float64Array): void {
+    const format = this.padded ?? this.plan;
+    const whole = new Float64Array(outputStorage(format, this.size).length);
+    whole.set(output);
+    const field = decodeField(whole, format, this.size);
+    const location = locate(predicted, field, this.size, (at) =>
+      Number.isFinite(field[at]) && Number.isFinite(field[at + 1]) ? 0 : 1,
+    );
+    if (location.wrongCells > 0) this.nonFinite = { fixture: testCase.name, ...location };
+  }
+}

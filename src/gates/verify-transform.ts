@@ -1,0 +1,195 @@
+/** The verdict on a port: whether it is right and, if not, what is wrong with it. */
+import { declaredFields, type FullConvention, isRealOnly } from "../fft/convention.js";
+import { encodeSpectrum } from "../fft/layout.js";
+import type { Port, Precision } from "../fft/port.js";
+import { ORACLE_SIZES, show } from "../oracle/arguments.js";
+import { transformCases } from "../oracle/cases.js";
+import { exactField } from "../oracle/exact-field.js";
+import type { Report } from "./report.js";
+import { roundingScale } from "./tolerances.js";
+import { type TransformFinding, transformFindings } from "./transform-findings.js";
+import { type Plan, resolvePlan, type VerifyOptions } from "./transform-options.js";
+import { adviseConvention, otherLayouts, suggestConvention } from "./transform-suggestion.js";
+import { type Runner, type SolvedCase, Trial, type TrialOptions } from "./transform-trial.js";
+
+export interface TransformReport extends Report {
+  readonly findings: readonly TransformFinding[];
+  readonly precision: Precision;
+  readonly seed: number;
+  /** What was declared, with its defaults filled in. */
+  readonly convention: FullConvention;
+  /** What to declare instead, when the port is right under another convention. Else null. */
+  readonly suggestedConvention: Partial<FullConvention> | null;
+  /** Each size's verdict, its largest relative L2 error, and that over u·√log2(N²). */
+  readonly sizes: readonly {
+    readonly size: number;
+    readonly passed: boolean;
+    readonly relativeL2: number | null;
+    readonly c: number | null;
+  }[];
+}
+
+export interface JudgeOptions extends TrialOptions {
+  /** Which cases to run. Default: all. */
+  readonly cases?: (plan: Plan, size: number) => Iterable<SolvedCase>;
+  readonly onSize?: (size: number) => void;
+}
+
+function* allCases(plan: Plan, size: number): Generator<SolvedCase> {
+  for (const testCase of transformCases(size, plan)) {
+    yield [testCase, exactField(testCase.spectrum, size)];
+  }
+}
+
+async function runTrials(runner: Runner, plan: Plan, options: JudgeOptions): Promise<Trial[]> {
+  const { cases = allCases, onSize } = options;
+  const trials: Trial[] = [];
+  for (const size of plan.sizes) {
+    onSize?.(size);
+    const trial = new Trial(plan, size, options);
+    await trial.run(runner, cases(plan, size));
+    trials.push(trial);
+  }
+  return trials;
+}
+
+function toReport(
+  trials: readonly Trial[],
+  plan: Plan,
+  findings = transformFindings(trials, plan),
+  suggestion?: FullConvention,
+): TransformReport {
+  const { precision, seed, convention } = plan;
+  const advise = (finding: TransformFinding, at: number) =>
+    suggestion && at === findings.length - 1
+      ? { ...finding, message: `${finding.message}\n${adviseConvention(suggestion)}` }
+      : finding;
+  return {
+    passed: trials.every((trial) => trial.passed),
+    findings: findings.map(advise),
+    suggestedConvention: suggestion ? declaredFields(suggestion) : null,
+    precision,
+    seed,
+    convention,
+    sizes: trials.map(({ size, passed, worst }) => {
+      const relativeL2 = worst.get("relativeL2")?.value ?? null;
+      return {
+        size,
+        passed,
+        relativeL2,
+        c: relativeL2 && relativeL2 / roundingScale(precision, size),
+      };
+    }),
+    checks: trials.flatMap((trial) => trial.checks),
+  };
+}
+
+function diagnose(trials: readonly Trial[], plan: Plan): TransformReport {
+  const findings = transformFindings(trials, plan);
+  return toReport(
+    trials,
+    plan,
+    findings,
+    findings.length > 0 ? suggestConvention(trials, plan) : undefined,
+  );
+}
+
+/** Judges answers that come from anywhere, such as files. */
+export async function judgeRuns(runner: Runner, plan: Plan, options: JudgeOptions = {}) {
+  return diagnose(await runTrials(runner, plan, options), plan);
+}
+
+function portRunner(port: Port, plan: Plan): Runner {
+  if (typeof port !== "function") {
+    throw new TypeError(`port must be a function of (spectrum, size), got ${show(port)}`);
+  }
+  return ({ spectrum }, size) => port(encodeSpectrum(spectrum, plan, size), size);
+}
+
+const isUnknown = ({ fault }: TransformFinding) => fault === "unknown";
+
+/** Runs the port again as if it stored its fields in another way, which may explain everything. */
+async function tryLayout(port: Port, plan: Plan, convention: FullConvention, firstSize: number) {
+  const other = { ...plan, convention, realOnly: isRealOnly(convention) };
+  const runner = portRunner(port, other);
+  const glance = await runTrials(runner, { ...other, sizes: [firstSize] }, {});
+  const isExplained = (trials: Trial[]) =>
+    transformFindings(trials, other).every(
+      (finding) => !isUnknown(finding) && finding.fault !== "non-finite",
+    );
+  if (!isExplained(glance)) return undefined;
+  const trials = await runTrials(runner, other, {});
+  if (!isExplained(trials)) return undefined;
+  return {
+    findings: transformFindings(trials, other),
+    suggestion: suggestConvention(trials, other),
+  };
+}
+
+function layoutFinding(declared: FullConvention, found: FullConvention, sizes: readonly number[]) {
+  const changes = Object.entries(found)
+    .filter(([field, value]) => value !== declared[field as keyof FullConvention])
+    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`);
+  return {
+    fault: found.outputRowAlignment === declared.outputRowAlignment ? "unknown" : "row-pitch",
+    message: `The port does not store its fields as declared. Its answers make sense with ${changes.join(", ")}.`,
+    sizes,
+  };
+}
+
+/** `verifyTransform`, on options that are already checked. */
+export async function judgePort(port: Port, plan: Plan, options: JudgeOptions = {}) {
+  const trials = await runTrials(portRunner(port, plan), plan, options);
+  const report = diagnose(trials, plan);
+  // A wrong layout shows at the smallest size, if at any.
+  const unknown = report.findings.find(
+    (finding) => isUnknown(finding) && finding.sizes[0] === plan.sizes[0],
+  );
+  if (!unknown) return report;
+  for (const convention of otherLayouts(trials[0], plan)) {
+    const other = await tryLayout(port, plan, convention, plan.sizes[0]);
+    if (!other) continue;
+    const findings = [layoutFinding(plan.convention, convention, unknown.sizes), ...other.findings];
+    return toReport(trials, plan, findings, other.suggestion);
+  }
+  return report;
+}
+
+/**
+ * Gates a port, and names its faults. Every case is run twice, each time on a fresh copy, against
+ * an answer that was fixed before. A port that throws, or returns NaN or too few numbers, fails the
+ * gate: only bad arguments reject.
+ */
+export async function verifyTransform(
+  port: Port,
+  options?: VerifyOptions,
+): Promise<TransformReport> {
+  return judgePort(port, resolvePlan(options));
+}
+
+const solvedFixtures = new Map<string, SolvedCase[]>();
+
+/** The fixtures, solved once, or else the dense case alone. */
+function leanCases(plan: Plan, size: number): SolvedCase[] {
+  if (!ORACLE_SIZES.includes(size)) {
+    const [dense] = allCases(plan, size);
+    return [dense];
+  }
+  const key = `${plan.precision} ${size}`;
+  const solved = solvedFixtures.get(key) ?? [...allCases(plan, size)];
+  solvedFixtures.set(key, solved);
+  return solved;
+}
+
+/**
+ * The part of `verifyTransform` that every backend must pass before a sea is made: the fixtures at
+ * 8, 16 and 32, and one dense case at each larger size. Only a case that fails is run again.
+ */
+export async function gateTransform(
+  port: Port,
+  { precision, sizes }: { readonly precision: Precision; readonly sizes: readonly number[] },
+): Promise<TransformReport> {
+  const plan = resolvePlan({ precision, sizes: [...ORACLE_SIZES, ...sizes] });
+  const options = { cases: leanCases, repeatOnlyFailures: true };
+  return toReport(await runTrials(portRunner(port, plan), plan, options), plan);
+}

@@ -1,7 +1,15 @@
 export { type CpuBackendOptions, cpuBackend } from "./cpu-backend/cpu-backend.js";
+export type { Convention } from "./fft/convention.js";
+export { liftTo2D } from "./fft/lift.js";
 export type { Port, Precision } from "./fft/port.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
+export { applyTolerances } from "./gates/tolerances.js";
+export type { VerifyOptions } from "./gates/transform-options.js";
+export { type TransformReport, verifyTransform } from "./gates/verify-transform.js";
 export type { Backend, Simulation } from "./ocean/backend.js";
+export { positiveInverseDft2D } from "./oracle/dft.js";
+export { type ConventionFixture, makeConventionFixtures } from "./oracle/fixtures.js";
+export { measureTransform, type TransformMetrics } from "./oracle/metrics.js";
 export { angularFrequency, groupSpeed, type Water, wavenumber } from "./spectrum/dispersion.js";
 export { type FieldName, type Fields, fieldSpectra } from "./spectrum/fields.js";
 export type { Modes } from "./spectrum/modes.js";

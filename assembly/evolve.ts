@@ -21,7 +21,7 @@ import {
   VECTOR,
 } from "./lanes";
 import { allocate } from "./memory";
-import { size } from "./strip";
+import { size } from "./plan";
 import { cosLanes, cosTurns, phaseLanes, sinLanes, sinTurns } from "./turns";
 
 const OMEGA_BYTES: i32 = LANES * sizeof<f64>();

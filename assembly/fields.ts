@@ -10,8 +10,9 @@
  */
 import { allocateModes, beginEvolution, evolveStrip, heights, orbits } from "./evolve";
 import { add, ENTRY, REAL, storeColumns, sub, tileRow, VECTOR } from "./lanes";
-import { allocate, CACHE_LINE, commit } from "./memory";
-import { allocateStrips, planStrips, size, transformStrip, Variant, work } from "./strip";
+import { allocate, commit, padded, prefetchPanel } from "./memory";
+import { allocateStrips, planStrips, size } from "./plan";
+import { begin, beginFirstDerivative, beginSecondDerivative, finish } from "./strip";
 
 /** In the order of the host's `FIELD_NAMES`. */
 enum Field {
@@ -23,20 +24,21 @@ enum Field {
   Dxx,
   Dzz,
   Dxz,
-  None,
 }
 
-const PLANES: i32 = 8;
+const PLANES: i32 = Field.Dxz + 1;
 
 let planes = 0;
 let rowBytes = 0;
+/** A strip that has been transformed along x. */
+let line = 0;
 
 /** Lays out this instance for one cascade. False if there is no room. */
 export function planCascade(length: i32): bool {
   allocateStrips(length);
   allocateModes();
-  // Without the padding, a whole column would fall into one set of the cache.
-  rowBytes = size * REAL + CACHE_LINE;
+  line = allocate(size * ENTRY);
+  rowBytes = padded(size * REAL);
   planes = allocate(PLANES * size * rowBytes);
   if (!commit()) return false;
   planStrips();
@@ -73,16 +75,16 @@ function mixTiles(a: i32, b: i32, subtract: bool, target: i32, step: i32): void 
 }
 
 /**
- * Transforms a strip along x, into a plane's rows for kz and −kz. Of each 2·LANES columns, the
+ * Finishes a strip along x, into a plane's rows for kz and −kz. Of each 2·LANES columns, the
  * first half are A and the second B: row kz gets A + iB, and row −kz gets conj A + i conj B.
  */
-function transformRows(variant: Variant, source: i32, field: Field, strip: i32): void {
-  transformStrip(variant, source, ENTRY, work, ENTRY);
+function finishRows(field: Field, strip: i32): void {
+  finish(line, ENTRY);
   const step = rowBytes;
-  const end = work + size * ENTRY;
+  const end = line + size * ENTRY;
   let plus = planeAddress(field) + (size / 2 + strip * LANES) * step;
   let minus = planeAddress(field) + (size / 2 - strip * LANES) * step;
-  for (let a = work; a < end; a += 2 * LANES * ENTRY, plus += ENTRY, minus += ENTRY) {
+  for (let a = line; a < end; a += 2 * LANES * ENTRY, plus += ENTRY, minus += ENTRY) {
     const b = a + LANES * ENTRY;
     mixTiles(a, b + VECTOR, true, plus, step);
     mixTiles(a + VECTOR, b, false, plus + VECTOR, step);
@@ -91,28 +93,49 @@ function transformRows(variant: Variant, source: i32, field: Field, strip: i32):
   }
 }
 
+/** The five transforms along x of the strip in hand. */
+function transformRows(strip: i32): void {
+  begin(heights, ENTRY);
+  finishRows(Field.Height, strip);
+  beginFirstDerivative(heights, ENTRY);
+  finishRows(Field.Hx, strip);
+  // Until its columns are transformed, the plane of dzz holds c·H, from which dz derives too.
+  begin(orbits, ENTRY);
+  finishRows(Field.Dzz, strip);
+  beginFirstDerivative(orbits, ENTRY);
+  finishRows(Field.Dx, strip);
+  beginSecondDerivative(orbits, ENTRY);
+  finishRows(Field.Dxx, strip);
+}
+
+/** The field that is the first derivative along z of what a plane holds, or else its own. */
+function derivativeOf(field: Field): Field {
+  if (field === Field.Height) return Field.Hz;
+  if (field === Field.Dzz) return Field.Dz;
+  return field === Field.Dx ? Field.Dxz : field;
+}
+
 /**
- * Transforms a plane along z in place, as `variant` says.
+ * Transforms a plane along z in place, and fills the plane of its derivative if it has one.
  *
- * @param rows How many rows with kz ≥ 0 have been written. The rest are zero.
- * @param slope The field that gets the first derivative along z of what the plane holds.
+ * @param rows How many rows with kz ≥ 0 have been written. The rest stand for zeros.
  */
-function transformColumns(field: Field, rows: i32, variant: Variant, slope: Field): void {
+function transformColumns(field: Field, rows: i32): void {
   const plane = planeAddress(field);
+  const derivative = planeAddress(derivativeOf(field));
   const emptyRows = size / 2 - rows;
   memory.fill(plane, 0, (emptyRows + 1) * rowBytes);
   memory.fill(plane + (size - emptyRows) * rowBytes, 0, emptyRows * rowBytes);
   for (let column = 0; column < size * REAL; column += ENTRY) {
-    if (slope !== Field.None) {
-      transformStrip(
-        Variant.FirstDerivative,
-        plane + column,
-        rowBytes,
-        planeAddress(slope) + column,
-        rowBytes,
-      );
+    prefetchPanel(plane, size, rowBytes, column);
+    if (derivative !== plane) {
+      prefetchPanel(derivative, size, rowBytes, column);
+      beginFirstDerivative(plane + column, rowBytes);
+      finish(derivative + column, rowBytes);
     }
-    transformStrip(variant, plane + column, rowBytes, plane + column, rowBytes);
+    if (field === Field.Dzz) beginSecondDerivative(plane + column, rowBytes);
+    else begin(plane + column, rowBytes);
+    finish(plane + column, rowBytes);
   }
 }
 
@@ -127,17 +150,12 @@ export function step(time: f64, reach: i32, driftX: f64, driftZ: f64): void {
   beginEvolution(driftX, driftZ);
   for (let strip = 0; strip < strips; strip++) {
     evolveStrip(strip, reach, time);
-    transformRows(Variant.Plain, heights, Field.Height, strip);
-    transformRows(Variant.FirstDerivative, heights, Field.Hx, strip);
-    // The plane of dzz holds c·H, from which both dz and dzz derive.
-    transformRows(Variant.Plain, orbits, Field.Dzz, strip);
-    transformRows(Variant.FirstDerivative, orbits, Field.Dx, strip);
-    transformRows(Variant.SecondDerivative, orbits, Field.Dxx, strip);
+    transformRows(strip);
   }
   const rows = strips * LANES;
-  transformColumns(Field.Height, rows, Variant.Plain, Field.Hz);
-  transformColumns(Field.Dzz, rows, Variant.SecondDerivative, Field.Dz);
-  transformColumns(Field.Dx, rows, Variant.Plain, Field.Dxz);
-  transformColumns(Field.Hx, rows, Variant.Plain, Field.None);
-  transformColumns(Field.Dxx, rows, Variant.Plain, Field.None);
+  transformColumns(Field.Height, rows);
+  transformColumns(Field.Hx, rows);
+  transformColumns(Field.Dzz, rows);
+  transformColumns(Field.Dx, rows);
+  transformColumns(Field.Dxx, rows);
 }

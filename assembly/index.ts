@@ -4,5 +4,6 @@
  */
 export { amplitudesAddress, gainsAddress, omegasAddress } from "./evolve";
 export { planCascade, planeAddress, planeStride, step } from "./fields";
-export { setPatchSize } from "./strip";
+export { heapStart, sumPairs } from "./pairs";
+export { setPatchSize } from "./plan";
 export { gridAddress, gridStride, planTransform, transform } from "./transform";

@@ -61,6 +61,12 @@ export function loadSplat(table: i32, index: i32): v128 {
   return SINGLE ? v128.load32_splat(address) : v128.load64_splat(address);
 }
 
+/** The real after the one at `address`, in every lane. Its offset costs no instruction. */
+// @inline
+export function loadNextSplat(address: i32): v128 {
+  return SINGLE ? v128.load32_splat(address, REAL) : v128.load64_splat(address, REAL);
+}
+
 // @inline
 export function storeReal(table: i32, index: i32, value: f64): void {
   if (SINGLE) store<f32>(table + index * REAL, f32(value));

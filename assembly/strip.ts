@@ -2,259 +2,150 @@
  * The one-dimensional transform of a strip: N entries, so `LANES` independent lines side by side.
  * No lane ever meets another, so the passes need no shuffles.
  *
- * It is Cooley and Tukey's decimation in time. A first pass of radix 4 or 8 reads the source and
- * leaves its results in digit-reversed order in a buffer that stays in the first-level cache.
- * Radix-4 passes work there in place, and the last of them writes to the target.
+ * It is decimation in frequency, in two calls. A `begin` function reads a centred spectrum into
+ * `work`, which stays in the first-level cache, and splits it there by radix-4 passes. A `finish`
+ * function transforms the leaves that are left, and writes the results in natural order. Each
+ * `step` is the bytes from one entry to the next, and the target may be the source.
  */
-import { butterfly4, emit, turnedButterfly4 } from "./butterflies";
-import {
-  add,
-  ENTRY,
-  loadIm,
-  loadRe,
-  loadSplat,
-  mul,
-  productIm,
-  productRe,
-  REAL,
-  storeReal,
-  sub,
-} from "./lanes";
-import { allocate } from "./memory";
-import { cosTurns, sinTurns } from "./turns";
+import { butterfly4, leaf2, leaf4, leaf8, Output, TWIDDLE_BYTES } from "./butterflies";
+import { ENTRY, loadIm, loadNextSplat, loadRe, loadSplat, mul } from "./lanes";
+import { FACTOR_BYTES, factors, leafSize, leaves, size, twiddles, work } from "./plan";
 
-/** What to do to a strip on its way through. */
-export enum Variant {
-  Plain,
-  /** Multiply the spectrum by ik. */
-  FirstDerivative,
-  /** Multiply the spectrum by −k². */
-  SecondDerivative,
-  /** Store the result as re, im pairs. */
-  Zipped,
-}
-
-/** Reals in the twiddles of one butterfly: cos and sin for each of three inputs. */
-const TWIDDLES: i32 = 6;
-
-/** N. */
-export let size = 0;
-/** A strip's buffer. It may be the target of `transformStrip`. */
-export let work = 0;
-let firstRadix = 0;
-/** For each butterfly of the first pass, a i32: the address in `work` of its results. */
-let places = 0;
-/** The twiddles of each later pass in turn. */
-let twiddles = 0;
-/** For each entry of a spectrum, the reals k, −k and −k². */
-let wavenumbers = 0;
-
-export function allocateStrips(length: i32): void {
-  size = length;
-  firstRadix = ctz(size) % 2 === 0 ? 4 : 8;
-  work = allocate(size * ENTRY);
-  places = allocate((size / firstRadix) * sizeof<i32>());
-  twiddles = allocate((size / 3) * TWIDDLES * REAL);
-  wavenumbers = allocate(3 * size * REAL);
-}
-
-export function planStrips(): void {
-  const count = size / firstRadix;
-  for (let index = 0; index < count; index++) {
-    let reversed = 0;
-    for (let digit: i32 = 1; digit < count; digit *= 4) {
-      reversed = 4 * reversed + ((index / digit) % 4);
-    }
-    store<i32>(places + index * sizeof<i32>(), work + reversed * firstRadix * ENTRY);
-  }
-  let next = 0;
-  for (let span = firstRadix; span < size; span *= 4) {
-    for (let index = 0; index < span; index++) {
-      for (let input: i32 = 1; input < 4; input++) {
-        const turns = f64(input * index) / f64(4 * span);
-        storeReal(twiddles, next++, cosTurns(turns));
-        storeReal(twiddles, next++, sinTurns(turns));
-      }
-    }
-  }
-}
-
-/** Sets the k of the derivatives, from the distance in m at which the result repeats. */
-export function setPatchSize(patchSize: f64): void {
-  for (let index = 0; index < size; index++) {
-    const k = (2 * Math.PI * (f64(index) - f64(size / 2))) / patchSize;
-    storeReal(wavenumbers, 3 * index, k);
-    storeReal(wavenumbers, 3 * index + 1, -k);
-    storeReal(wavenumbers, 3 * index + 2, -k * k);
-  }
-}
-
+/** The real part of an entry times (ik)^order. */
 // @inline
-function inputRe(variant: Variant, entry: i32, k: i32): v128 {
-  if (variant === Variant.FirstDerivative) return mul(loadIm(entry), loadSplat(k, 1));
-  if (variant === Variant.SecondDerivative) return mul(loadRe(entry), loadSplat(k, 2));
+function inputRe(order: i32, entry: i32, factor: i32): v128 {
+  if (order === 1) return mul(loadIm(entry), loadNextSplat(factor));
+  if (order === 2) return mul(loadRe(entry), loadSplat(factor, 2));
   return loadRe(entry);
 }
 
+/** The imaginary part of an entry times (ik)^order. */
 // @inline
-function inputIm(variant: Variant, entry: i32, k: i32): v128 {
-  if (variant === Variant.FirstDerivative) return mul(loadRe(entry), loadSplat(k, 0));
-  if (variant === Variant.SecondDerivative) return mul(loadIm(entry), loadSplat(k, 2));
+function inputIm(order: i32, entry: i32, factor: i32): v128 {
+  if (order === 1) return mul(loadRe(entry), loadSplat(factor, 0));
+  if (order === 2) return mul(loadIm(entry), loadSplat(factor, 2));
   return loadIm(entry);
 }
 
-/** Mode 0 is half way along the source, so the inputs are taken from there on: 2, 3, 0, 1. */
+/** Mode 0 is half way along the source, so its quarters are taken from there on: c, d, a, b. */
 // @inline
-function firstPass4(variant: Variant, source: i32, step: i32): void {
+function firstPass(order: i32, source: i32, step: i32): void {
   const gap = (size / 4) * step;
-  const kGap = (size / 4) * 3 * REAL;
-  const end = places + (size / 4) * sizeof<i32>();
-  for (let place = places, at = source, k = wavenumbers; place < end; place += sizeof<i32>()) {
+  const span = (size / 4) * ENTRY;
+  const end = work + span;
+  let a = source;
+  let twiddle = twiddles;
+  let factor = factors;
+  for (let to = work; to < end; to += ENTRY) {
+    const b = a + gap;
+    const c = b + gap;
+    const d = c + gap;
     butterfly4(
-      load<i32>(place),
-      ENTRY,
-      false,
-      inputRe(variant, at + 2 * gap, k + 2 * kGap),
-      inputIm(variant, at + 2 * gap, k + 2 * kGap),
-      inputRe(variant, at + 3 * gap, k + 3 * kGap),
-      inputIm(variant, at + 3 * gap, k + 3 * kGap),
-      inputRe(variant, at, k),
-      inputIm(variant, at, k),
-      inputRe(variant, at + gap, k + kGap),
-      inputIm(variant, at + gap, k + kGap),
-    );
-    at += step;
-    k += 3 * REAL;
-  }
-}
-
-/** Sums of inputs half a strip apart give the even results, and their differences the odd ones. */
-// @inline
-function firstPass8(variant: Variant, source: i32, step: i32): void {
-  const gap = (size / 8) * step;
-  const kGap = (size / 8) * 3 * REAL;
-  const end = places + (size / 8) * sizeof<i32>();
-  for (let place = places, at = source, k = wavenumbers; place < end; place += sizeof<i32>()) {
-    const target = load<i32>(place);
-    const re0 = inputRe(variant, at + 4 * gap, k + 4 * kGap);
-    const im0 = inputIm(variant, at + 4 * gap, k + 4 * kGap);
-    const re1 = inputRe(variant, at + 5 * gap, k + 5 * kGap);
-    const im1 = inputIm(variant, at + 5 * gap, k + 5 * kGap);
-    const re2 = inputRe(variant, at + 6 * gap, k + 6 * kGap);
-    const im2 = inputIm(variant, at + 6 * gap, k + 6 * kGap);
-    const re3 = inputRe(variant, at + 7 * gap, k + 7 * kGap);
-    const im3 = inputIm(variant, at + 7 * gap, k + 7 * kGap);
-    const re4 = inputRe(variant, at, k);
-    const im4 = inputIm(variant, at, k);
-    const re5 = inputRe(variant, at + gap, k + kGap);
-    const im5 = inputIm(variant, at + gap, k + kGap);
-    const re6 = inputRe(variant, at + 2 * gap, k + 2 * kGap);
-    const im6 = inputIm(variant, at + 2 * gap, k + 2 * kGap);
-    const re7 = inputRe(variant, at + 3 * gap, k + 3 * kGap);
-    const im7 = inputIm(variant, at + 3 * gap, k + 3 * kGap);
-    butterfly4(
-      target,
-      2 * ENTRY,
-      false,
-      add(re0, re4),
-      add(im0, im4),
-      add(re1, re5),
-      add(im1, im5),
-      add(re2, re6),
-      add(im2, im6),
-      add(re3, re7),
-      add(im3, im7),
-    );
-    turnedButterfly4(
-      target + ENTRY,
-      2 * ENTRY,
-      sub(re0, re4),
-      sub(im0, im4),
-      sub(re1, re5),
-      sub(im1, im5),
-      sub(re2, re6),
-      sub(im2, im6),
-      sub(re3, re7),
-      sub(im3, im7),
-    );
-    at += step;
-    k += 3 * REAL;
-  }
-}
-
-// @inline
-function firstPass(variant: Variant, source: i32, step: i32): void {
-  if (firstRadix === 4) firstPass4(variant, source, step);
-  else firstPass8(variant, source, step);
-}
-
-/** Joins four transforms of `span` entries that lie one after another at `source`. */
-// @inline
-function join(source: i32, span: i32, table: i32, target: i32, step: i32, zipped: bool): void {
-  const gap = span * ENTRY;
-  for (let at = source, to = target, twiddle = table; at < source + gap; at += ENTRY) {
-    const re1 = loadRe(at + gap);
-    const im1 = loadIm(at + gap);
-    const cos1 = loadSplat(twiddle, 0);
-    const sin1 = loadSplat(twiddle, 1);
-    const re2 = loadRe(at + 2 * gap);
-    const im2 = loadIm(at + 2 * gap);
-    const cos2 = loadSplat(twiddle, 2);
-    const sin2 = loadSplat(twiddle, 3);
-    const re3 = loadRe(at + 3 * gap);
-    const im3 = loadIm(at + 3 * gap);
-    const cos3 = loadSplat(twiddle, 4);
-    const sin3 = loadSplat(twiddle, 5);
-    butterfly4(
+      Output.Twiddled,
       to,
-      span * step,
-      zipped,
-      loadRe(at),
-      loadIm(at),
-      productRe(re1, im1, cos1, sin1),
-      productIm(re1, im1, cos1, sin1),
-      productRe(re2, im2, cos2, sin2),
-      productIm(re2, im2, cos2, sin2),
-      productRe(re3, im3, cos3, sin3),
-      productIm(re3, im3, cos3, sin3),
+      span,
+      twiddle,
+      inputRe(order, c, factor + 2 * FACTOR_BYTES),
+      inputIm(order, c, factor + 2 * FACTOR_BYTES),
+      inputRe(order, d, factor + 3 * FACTOR_BYTES),
+      inputIm(order, d, factor + 3 * FACTOR_BYTES),
+      inputRe(order, a, factor),
+      inputIm(order, a, factor),
+      inputRe(order, b, factor + FACTOR_BYTES),
+      inputIm(order, b, factor + FACTOR_BYTES),
     );
-    to += step;
-    twiddle += TWIDDLES * REAL;
+    a += step;
+    twiddle += TWIDDLE_BYTES;
+    factor += 4 * FACTOR_BYTES;
   }
 }
 
-/**
- * Transforms a centred strip into natural order. The target may be the source.
- *
- * @param sourceStep Bytes from one entry of the source to the next; likewise `targetStep`.
- */
-export function transformStrip(
-  variant: Variant,
-  source: i32,
-  sourceStep: i32,
-  target: i32,
-  targetStep: i32,
-): void {
-  if (variant === Variant.FirstDerivative) firstPass(Variant.FirstDerivative, source, sourceStep);
-  else if (variant === Variant.SecondDerivative)
-    firstPass(Variant.SecondDerivative, source, sourceStep);
-  else firstPass(Variant.Plain, source, sourceStep);
+/** One butterfly in place, on entries that are `span` bytes apart. */
+// @inline
+function split(output: Output, a: i32, span: i32, twiddle: i32): void {
+  const b = a + span;
+  const c = a + 2 * span;
+  const d = a + 3 * span;
+  butterfly4(
+    output,
+    a,
+    span,
+    twiddle,
+    loadRe(a),
+    loadIm(a),
+    loadRe(b),
+    loadIm(b),
+    loadRe(c),
+    loadIm(c),
+    loadRe(d),
+    loadIm(d),
+  );
+}
 
-  let table = twiddles;
-  let span = firstRadix;
-  for (; 4 * span < size; span *= 4) {
-    for (let block = work; block < work + size * ENTRY; block += 4 * span * ENTRY) {
-      join(block, span, table, block, ENTRY, false);
-    }
-    table += span * TWIDDLES * REAL;
+/** Splits each block of `work` into four of `span` bytes. */
+function middlePass(span: i32, table: i32): void {
+  const end = work + size * ENTRY;
+  for (let block = work; block < end; block += 4 * span) {
+    // The first butterfly's twiddles are all 1.
+    split(Output.Plain, block, span, 0);
+    let at = block + ENTRY;
+    let twiddle = table + TWIDDLE_BYTES;
+    do {
+      split(Output.Twiddled, at, span, twiddle);
+      at += ENTRY;
+      twiddle += TWIDDLE_BYTES;
+    } while (at < block + span);
   }
+}
 
-  const zipped = variant === Variant.Zipped;
-  if (span === size) {
-    for (let index = 0; index < size; index++) {
-      const entry = work + index * ENTRY;
-      emit(target + index * targetStep, zipped, loadRe(entry), loadIm(entry));
-    }
-  } else if (zipped) join(work, span, table, target, targetStep, true);
-  else join(work, span, table, target, targetStep, false);
+function middlePasses(): void {
+  let table = twiddles + (size / 4) * TWIDDLE_BYTES;
+  for (let span = size / 16; span >= leafSize; span /= 4) {
+    middlePass(span * ENTRY, table);
+    table += span * TWIDDLE_BYTES;
+  }
+}
+
+// @inline
+function lastPass(output: Output, target: i32, step: i32): void {
+  const count = size / leafSize;
+  const gap = count * step;
+  const end = leaves + count * sizeof<i32>();
+  let leaf = leaves;
+  let to = target;
+  if (leafSize === 4) {
+    for (; leaf < end; leaf += sizeof<i32>(), to += step) leaf4(output, load<i32>(leaf), to, gap);
+  } else if (leafSize === 8) {
+    for (; leaf < end; leaf += sizeof<i32>(), to += step) leaf8(output, load<i32>(leaf), to, gap);
+  } else {
+    for (; leaf < end; leaf += sizeof<i32>(), to += step) leaf2(output, load<i32>(leaf), to, gap);
+  }
+}
+
+/** Begins the transform of a spectrum. */
+export function begin(source: i32, step: i32): void {
+  firstPass(0, source, step);
+  middlePasses();
+}
+
+/** Begins the transform of a spectrum times ik. */
+export function beginFirstDerivative(source: i32, step: i32): void {
+  firstPass(1, source, step);
+  middlePasses();
+}
+
+/** Begins the transform of a spectrum times −k². */
+export function beginSecondDerivative(source: i32, step: i32): void {
+  firstPass(2, source, step);
+  middlePasses();
+}
+
+/** Stores the results as entries. */
+export function finish(target: i32, step: i32): void {
+  lastPass(Output.Plain, target, step);
+}
+
+/** Stores the results as re, im pairs. */
+export function finishZipped(target: i32, step: i32): void {
+  lastPass(Output.Zipped, target, step);
 }

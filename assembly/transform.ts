@@ -1,7 +1,8 @@
 /** The bare two-dimensional transform, in place on N rows of N re, im pairs. */
 import { ENTRY, REAL, storeColumns, tileRow, VECTOR } from "./lanes";
-import { allocate, CACHE_LINE, commit } from "./memory";
-import { allocateStrips, planStrips, size, transformStrip, Variant, work } from "./strip";
+import { allocate, commit, padded, prefetchPanel } from "./memory";
+import { allocateStrips, planStrips, size, work } from "./plan";
+import { begin, finish, finishZipped } from "./strip";
 
 let grid = 0;
 let rowBytes = 0;
@@ -10,8 +11,7 @@ let strip = 0;
 /** Lays out this instance for transforms of one size. False if there is no room. */
 export function planTransform(length: i32): bool {
   allocateStrips(length);
-  // Without the padding, a whole column would fall into one set of the cache.
-  rowBytes = 2 * size * REAL + CACHE_LINE;
+  rowBytes = padded(2 * size * REAL);
   strip = allocate(size * ENTRY);
   grid = allocate(size * rowBytes);
   if (!commit()) return false;
@@ -44,11 +44,12 @@ function transposeTile(source: i32, sourceStep: i32, target: i32, targetStep: i3
 function transformRows(rows: i32): void {
   const step = rowBytes;
   const length = 2 * size * REAL;
-  for (let at = rows, to = strip; at < rows + length; at += VECTOR, to += LANES * VECTOR) {
+  for (let at = rows, to = work; at < rows + length; at += VECTOR, to += LANES * VECTOR) {
     transposeTile(at, step, to, VECTOR);
   }
-  transformStrip(Variant.Plain, strip, ENTRY, work, ENTRY);
-  for (let at = work, to = rows; to < rows + length; at += LANES * ENTRY, to += ENTRY) {
+  begin(work, ENTRY);
+  finish(strip, ENTRY);
+  for (let at = strip, to = rows; to < rows + length; at += LANES * ENTRY, to += ENTRY) {
     transposeTile(at, ENTRY, to, step);
     transposeTile(at + VECTOR, ENTRY, to + VECTOR, step);
   }
@@ -57,7 +58,9 @@ function transformRows(rows: i32): void {
 /** Replaces the centred spectrum in the grid by its transform. */
 export function transform(): void {
   for (let row = 0; row < size; row += LANES) transformRows(grid + row * rowBytes);
-  for (let column = grid; column < grid + 2 * size * REAL; column += ENTRY) {
-    transformStrip(Variant.Zipped, column, rowBytes, column, rowBytes);
+  for (let column = 0; column < 2 * size * REAL; column += ENTRY) {
+    prefetchPanel(grid, size, rowBytes, column);
+    begin(grid + column, rowBytes);
+    finishZipped(grid + column, rowBytes);
   }
 }

@@ -1,38 +1,41 @@
 /** Compiles `assembly/` for each precision, and embeds the binaries in a TypeScript module. */
-import { readFile, writeFile } from "node:fs/promises";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
-import asc from "assemblyscript/asc";
+import { execFile } from "node:child_process";
+import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
+const SOURCES = new URL("../assembly/", import.meta.url);
+const OUTPUT = new URL("../src/fft/simd-binaries.generated.ts", import.meta.url);
+const COMPILER = createRequire(import.meta.url).resolve("assemblyscript/bin/asc.js");
+const OPTIONS = "-O3 --converge --enable simd --runtime stub --noAssert --use abort=";
 
 /** Decorators on functions are not TypeScript, so the sources keep theirs in comments. */
-async function readSource(name: string, folder: string): Promise<string | null> {
-  const source = await readFile(resolve(folder, name), "utf8").catch(() => null);
-  return source?.replace(/^\/\/ @inline\b/gm, "@inline") ?? null;
+async function copySources(folder: string): Promise<void> {
+  for (const name of await readdir(SOURCES)) {
+    const source = await readFile(new URL(name, SOURCES), "utf8");
+    await writeFile(join(folder, name), source.replace(/^\/\/ @inline\b/gm, "@inline"));
+  }
 }
 
 /** The binary in base 64, for vectors of this many reals. */
-async function compile(lanes: number): Promise<string> {
-  let binary = "";
-  const options = `-O3 --enable simd --runtime stub --noAssert --use abort= --use LANES=${lanes}`;
-  const { error, stderr } = await asc.main(
-    ["assembly/index.ts", "--baseDir", root, "--outFile", "kernels.wasm", ...options.split(" ")],
-    {
-      readFile: readSource,
-      writeFile: (_, contents) => {
-        binary = Buffer.from(contents).toString("base64");
-      },
-    },
-  );
-  if (error) throw new Error(`The kernels do not compile:\n${stderr}`);
-  return binary;
+async function compile(folder: string, lanes: number): Promise<string> {
+  const command = `index.ts ${OPTIONS} --use LANES=${lanes} --outFile ${lanes}.wasm`;
+  await promisify(execFile)(process.execPath, [COMPILER, ...command.split(" ")], { cwd: folder });
+  return readFile(join(folder, `${lanes}.wasm`), "base64");
 }
 
-const binaries = { f32: await compile(4), f64: await compile(2) };
-await writeFile(
-  resolve(root, "src/fft/simd-binaries.generated.ts"),
-  `// Made from assembly/ by \`npm run kernels\`. Do not edit.
-export const BINARIES: Record<"f32" | "f64", string> = ${JSON.stringify(binaries, null, 2)};
+const folder = await mkdtemp(join(tmpdir(), "spectral-ocean-kernels-"));
+try {
+  await copySources(folder);
+  const [f32, f64] = await Promise.all([compile(folder, 4), compile(folder, 2)]);
+  await writeFile(
+    OUTPUT,
+    `// Made from assembly/ by \`npm run kernels\`. Do not edit.
+export const BINARIES: Record<"f32" | "f64", string> = ${JSON.stringify({ f32, f64 }, null, 2)};
 `,
-);
+  );
+} finally {
+  await rm(folder, { recursive: true });
+}

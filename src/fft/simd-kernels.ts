@@ -8,7 +8,7 @@ export type Reals = Float32Array | Float64Array;
 /** The array that holds each precision. */
 export const REALS = { f32: Float32Array, f64: Float64Array } as const;
 
-/** What `assembly/index.ts` exports. Addresses are in bytes, and strides in reals. */
+/** What `assembly/index.ts` exports for grids. Addresses are in bytes, and strides in reals. */
 export interface Kernels {
   readonly memory: WebAssembly.Memory;
 
@@ -29,8 +29,16 @@ export interface Kernels {
 
 const modules: Partial<Record<SimdPrecision, WebAssembly.Module>> = {};
 
+/** A new instance with a memory of its own, which is freed when nothing refers to it any more. */
+export function instantiate(precision: SimdPrecision): WebAssembly.Exports {
+  modules[precision] ??= new WebAssembly.Module(
+    Uint8Array.from(atob(BINARIES[precision]), (character) => character.charCodeAt(0)),
+  );
+  return new WebAssembly.Instance(modules[precision]).exports;
+}
+
 /**
- * A new instance with a memory of its own, which is freed when nothing refers to it any more.
+ * A new instance, laid out for one grid.
  *
  * @param plan What the instance is for.
  * @param size N, a power of two from 8 to 2048.
@@ -43,10 +51,7 @@ export function createKernels(
   if (!(Number.isInteger(size) && size >= 8 && size <= 2048 && (size & (size - 1)) === 0)) {
     throw new RangeError(`size must be a power of two from 8 to 2048, got ${size}.`);
   }
-  modules[precision] ??= new WebAssembly.Module(
-    Uint8Array.from(atob(BINARIES[precision]), (character) => character.charCodeAt(0)),
-  );
-  const kernels = new WebAssembly.Instance(modules[precision]).exports as unknown as Kernels;
+  const kernels = instantiate(precision) as unknown as Kernels;
   if (!kernels[plan](size)) {
     throw new RangeError(
       `There is not enough memory for a ${size} × ${size} grid in ${precision}. Lower the resolution.`,

@@ -1,4 +1,7 @@
+export { presets, qualities } from "./config/presets.js";
+export type { OceanConfig, OceanConfigInput } from "./config/schema.js";
 export { type CpuBackendOptions, cpuBackend } from "./cpu-backend/cpu-backend.js";
+export { createOcean } from "./create-ocean.js";
 export type { Convention } from "./fft/convention.js";
 export { liftTo2D } from "./fft/lift.js";
 export type { Port, Precision } from "./fft/port.js";
@@ -7,6 +10,8 @@ export { applyTolerances } from "./gates/tolerances.js";
 export type { VerifyOptions } from "./gates/transform-options.js";
 export { type TransformReport, verifyTransform } from "./gates/verify-transform.js";
 export type { Backend, Simulation } from "./ocean/backend.js";
+export type { OceanReport } from "./ocean/gated-sea.js";
+export type { Ocean, OceanOptions } from "./ocean/ocean.js";
 export { positiveInverseDft2D } from "./oracle/dft.js";
 export { type ConventionFixture, makeConventionFixtures } from "./oracle/fixtures.js";
 export { measureTransform, type TransformMetrics } from "./oracle/metrics.js";

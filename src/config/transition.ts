@@ -43,7 +43,8 @@ function blended({ waves, choppiness, cascades }: OceanConfig): Omit<EarlierSea,
 }
 
 /**
- * Starts the transition from a running sea to the next, where the next asks for one.
+ * Starts the transition from a running sea to the next, where the next asks for one. A next
+ * configuration that was saved in another transition keeps that one.
  *
  * @param time The running sea's clock in s.
  * @returns The next configuration, with its transition's start and earlier seas written in.
@@ -56,6 +57,9 @@ export function beginTransition(
   const { transition } = next;
   if (!transition) return next;
   const { duration } = transition;
+  const bringsItsOwn =
+    transition.from.length > 0 && !sameData(transition.from, running.transition?.from);
+  if (bringsItsOwn) return next;
   const sameCourse = duration === running.transition?.duration;
   if (sameCourse && sameData(blended(running), blended(next))) return next;
 

@@ -21,7 +21,7 @@ export interface Water {
  * @returns ω in rad/s.
  */
 export function angularFrequency(k: number, { gravity, depth, capillarity }: Water): number {
-  if (k === 0) return 0; // 0 × Infinity would give NaN.
+  if (k === 0 || k === Infinity) return k; // 0 × Infinity would give NaN.
   return Math.sqrt((gravity + capillarity * k * k) * k * Math.tanh(k * depth));
 }
 

@@ -1,0 +1,68 @@
+/** Buoy and model files on disk, plain or gzipped. */
+import { gunzipSync } from "node:zlib";
+import type { Command } from "commander";
+import { parseConfig } from "../config/parse.js";
+import type { OceanConfig } from "../config/schema.js";
+import { BUOY_FILE_LIMIT, readBuoy, recordAt } from "../formats/buoy/read.js";
+import type { BuoyFile, BuoyRecord } from "../formats/buoy/record.js";
+import { buoyConfig } from "../formats/buoy/to-config.js";
+import { readBytes } from "./files.js";
+import type { Terminal } from "./terminal.js";
+
+function unpack(path: string, bytes: Uint8Array): Uint8Array {
+  try {
+    return gunzipSync(bytes, { maxOutputLength: BUOY_FILE_LIMIT });
+  } catch (error) {
+    const { message } = error as Error;
+    throw error instanceof RangeError
+      ? new RangeError(`${path} unpacks to more than the limit of ${BUOY_FILE_LIMIT} bytes`)
+      : new Error(`${path} is a damaged or cut-off gzip file: ${message}`);
+  }
+}
+
+function readBuoyFile(path: string): BuoyFile {
+  const bytes = readBytes(path, BUOY_FILE_LIMIT);
+  // Browsers unpack downloads without renaming them, so the extension cannot be trusted.
+  const packed = bytes[0] === 0x1f && bytes[1] === 0x8b;
+  return { name: path, text: new TextDecoder().decode(packed ? unpack(path, bytes) : bytes) };
+}
+
+/** The records of one station's NDBC files, or of one SWAN file. */
+export function readBuoyFiles(paths: readonly string[]): BuoyRecord[] {
+  return readBuoy(paths.map(readBuoyFile));
+}
+
+export interface BuoyFlags {
+  readonly buoy?: readonly string[];
+  readonly at?: string;
+  readonly location?: string;
+}
+
+export function addBuoyOptions(command: Command): Command {
+  return command
+    .option("--buoy <files...>", "take the sea from one station's NDBC files, or a SWAN file")
+    .option("--at <time>", "of the record, in UTC, as in 2020-06-08T03:50 (default: the latest)")
+    .option("--location <number>", "which of a SWAN file's locations (default: 1)");
+}
+
+/**
+ * With `--buoy`, the configuration with the record's waves, and cascades fitted to them, in place
+ * of its own. It says which record that is.
+ */
+export function withBuoy(
+  config: OceanConfig,
+  { buoy, at, location }: BuoyFlags,
+  terminal: Terminal,
+): OceanConfig {
+  if (!buoy) {
+    if (at === undefined && location === undefined) return config;
+    throw new Error("--at and --location choose a record of --buoy, which was not given");
+  }
+  const record = recordAt(readBuoyFiles(buoy), at, Number(location ?? 1));
+  const fitted = parseConfig(buoyConfig(record, config), config).config;
+  const when = record.time ? ` of ${record.time}` : "";
+  const where = record.location ? ` at location ${record.location}` : "";
+  terminal.note(`Using the record${when}${where}.`);
+  if (!record.a1) terminal.note("It has no directions: its waves are spread about +x by a model.");
+  return fitted;
+}

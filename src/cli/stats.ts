@@ -1,0 +1,54 @@
+/** `stats`: the sea state of every record in buoy or model files. */
+import { type RecordStatistics, recordStatistics } from "../formats/buoy/record.js";
+import { readBuoyFiles } from "./buoy-files.js";
+import type { AddCommand } from "./terminal.js";
+
+/** Each column's heading, its figure and its decimals. */
+const COLUMNS = [
+  ["Hs (m)", "hs", 2],
+  ["Tp (s)", "tp", 1],
+  ["Tm01 (s)", "tm01", 1],
+  ["Tm02 (s)", "tm02", 1],
+  ["Te (s)", "te", 1],
+  ["from (°)", "meanDirection", 0],
+  ["spread (°)", "spread", 0],
+] as const;
+
+function table(records: readonly RecordStatistics[]): string {
+  const located = records.some((record) => record.location);
+  const line = (time: string, location: unknown, cells: readonly string[]) =>
+    [time.padEnd(20), ...(located ? [String(location).padStart(8)] : []), ...cells].join("  ");
+  const rows = records.map((record) => {
+    const cells = COLUMNS.map(([heading, name, decimals]) =>
+      (record[name]?.toFixed(decimals) ?? "-").padStart(heading.length),
+    );
+    return line(record.time ?? "stationary", record.location, record.missing ? ["missing"] : cells);
+  });
+  const missing = records.filter((record) => record.missing).length;
+  return [
+    line(
+      "time (UTC)",
+      "location",
+      COLUMNS.map(([heading]) => heading),
+    ),
+    ...rows,
+    "",
+    `Records: ${records.length}, of which missing: ${missing}. Sums use centred bin widths and add no tail.`,
+    "Directions are where waves come from, clockwise from north.",
+  ].join("\n");
+}
+
+export const addStats: AddCommand = (program, terminal) => {
+  program
+    .command("stats")
+    .description("give the height, periods and direction of every record in buoy or SWAN files")
+    .argument("<files...>", "one station's NDBC spectral files, or one SWAN file; gzip is fine")
+    .option("--json", "print the records as JSON, and nothing else")
+    .addHelpText("after", "\nExample:\n  spectral-ocean stats 41010{w,d,i,j,k}2019.txt.gz")
+    .action((paths: string[], { json }: { json?: boolean }) => {
+      const records = readBuoyFiles(paths).map(recordStatistics);
+      terminal.print(
+        json ? JSON.stringify({ binWidths: "centred", records }, null, 2) : table(records),
+      );
+    });
+};

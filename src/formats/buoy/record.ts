@@ -1,0 +1,72 @@
+/** One measured or modelled spectrum, whichever file it came from, and its statistics. */
+import { binWidths, peakIndex } from "../../spectrum/spectra/table.js";
+import { bearingOf, momentsBy, type SeaState, seaState } from "../../spectrum/statistics.js";
+
+/** A file's name, which messages quote and which tells NDBC's historical files apart, and text. */
+export interface BuoyFile {
+  readonly name: string;
+  readonly text: string;
+}
+
+/**
+ * Each list has an entry for every frequency. θ is where waves travel to, in radians from +x
+ * (east) toward +z (south).
+ */
+export interface BuoyRecord {
+  /** ISO 8601 in UTC, or null for a stationary model run. */
+  readonly time: string | null;
+  /** Which of a SWAN file's locations it is, counted from 1. */
+  readonly location?: number;
+  /** In Hz, rising. */
+  readonly frequency: readonly number[];
+  /** In m²/Hz, or null when the record is missing. */
+  readonly density: readonly number[] | null;
+  /** The means of cos θ and sin θ, where directions are known. */
+  readonly a1?: readonly number[];
+  readonly b1?: readonly number[];
+  /** The means of cos 2θ and sin 2θ. */
+  readonly a2?: readonly number[];
+  readonly b2?: readonly number[];
+  /** A two-dimensional spectrum's values of θ, rising. */
+  readonly angles?: readonly number[];
+  /** Its density at each frequency and angle, in m²/Hz/rad. */
+  readonly distribution?: readonly (readonly number[])[];
+}
+
+/** A record's sea state. Every figure of a missing record is null. */
+export interface RecordStatistics extends Omit<SeaState, "hs"> {
+  readonly time: string | null;
+  readonly location?: number;
+  /** In m. */
+  readonly hs: number | null;
+  /** The mean direction at the peak frequency alone, nautical, in degrees. */
+  readonly peakDirection: number | null;
+  readonly missing: boolean;
+}
+
+/** Sums a record with centred bin widths and no added tail. `tp` is the highest bin's. */
+export function recordStatistics(record: BuoyRecord): RecordStatistics {
+  const { time, location, frequency, a1, b1 } = record;
+  const density = record.density ?? [];
+  const widths = binWidths(frequency);
+  const sum = (weight: (at: number) => number) =>
+    density.reduce(
+      (total, value, at) => (value ? total + value * widths[at] * weight(at) : total),
+      0,
+    );
+  const peak = peakIndex(density);
+  const state = seaState(
+    momentsBy((order) => sum((at) => frequency[at] ** order)),
+    frequency[peak],
+    a1 && b1 ? [sum((at) => a1[at]), sum((at) => b1[at])] : null,
+  );
+  const peakKnown = a1 && b1 && state.hs > 0 && (a1[peak] !== 0 || b1[peak] !== 0);
+  return {
+    time,
+    ...(location && { location }),
+    ...state,
+    hs: record.density && state.hs,
+    peakDirection: peakKnown ? bearingOf(a1[peak], b1[peak]) : null,
+    missing: !record.density,
+  };
+}

@@ -1,0 +1,110 @@
+/** A panel that shades a density over a disc, seen from above: +x is right and +z is down. */
+import { scaleLinear } from "d3-scale";
+import { element, HEIGHT, heading, INK, label, through, tickText, WIDTH } from "./svg.js";
+
+export interface Polar {
+  readonly title: string;
+  /** What the radius and the shade stand for, with their units. */
+  readonly radiusLabel: string;
+  readonly valueLabel: string;
+  /** At the rim. */
+  readonly radius: number;
+  /** The density round the circle of one radius, by the angle in radians from +x toward +z. */
+  readonly ringAt: (radius: number) => (angle: number) => number;
+  /** Radii to mark with dashed circles. */
+  readonly marks?: readonly number[];
+}
+
+const [CENTRE_X, CENTRE_Y, RIM] = [WIDTH / 2 - 36, HEIGHT / 2 + 4, 150];
+const [RINGS, SECTORS] = [100, 240];
+/** The shades run over three decades below the highest value. */
+const [DECADES, SHADES] = [3, 12];
+
+const shade = scaleLinear<string>(
+  [0, 4, 8, SHADES - 1],
+  ["#eef7d9", "#7fcdbb", "#2a7fb8", "#0c2060"],
+);
+
+function onDisc(pixels: number, angle: number): [number, number] {
+  return [CENTRE_X + pixels * Math.cos(angle), CENTRE_Y + pixels * Math.sin(angle)];
+}
+
+/** The stretches of one ring that reach a value, as arcs of path data. */
+function arcs(values: readonly number[], ring: number, least: number): string {
+  const pixels = (RIM * (ring + 0.5)) / RINGS;
+  const at = (sector: number) => onDisc(pixels, (2 * Math.PI * sector) / SECTORS);
+  let path = "";
+  for (let from = 0, to = 1; from < SECTORS; from = to++) {
+    if (!(values[from] >= least)) continue;
+    while (values[to] >= least && to - from < SECTORS / 4) to++;
+    path += `${through([at(from)])}A${pixels} ${pixels} 0 0 1 ${through([at(to)]).slice(1)}`;
+  }
+  return path;
+}
+
+function shading({ radius, ringAt }: Polar): { markup: string[]; highest: number } {
+  const rings = Array.from({ length: RINGS }, (_, ring) => {
+    const valueAt = ringAt((radius * (ring + 0.5)) / RINGS);
+    return Array.from({ length: SECTORS }, (_, n) => valueAt((2 * Math.PI * (n + 0.5)) / SECTORS));
+  });
+  const highest = rings.flat().reduce((a, b) => Math.max(a, b), 0);
+  const markup = Array.from({ length: highest > 0 ? SHADES : 0 }, (_, level) => {
+    const least = highest * 10 ** (DECADES * (level / SHADES - 1));
+    const d = rings.map((values, ring) => arcs(values, ring, least)).join("");
+    // Wider than a ring, so that no seam shows between two.
+    return element("path", { d, fill: "none", stroke: shade(level), "stroke-width": 2.4 });
+  });
+  return { markup, highest };
+}
+
+function colourBar(highest: number, text: string): string[] {
+  const [x, bottom, step] = [WIDTH - 84, CENTRE_Y + 120, 240 / SHADES];
+  const boxes = Array.from({ length: SHADES }, (_, level) =>
+    element("rect", {
+      x,
+      y: bottom - step * (level + 1),
+      width: 12,
+      height: step,
+      fill: shade(level),
+    }),
+  );
+  const ticks = Array.from({ length: highest > 0 ? DECADES + 1 : 0 }, (_, decade) => {
+    const value = Number((highest / 10 ** decade).toPrecision(2));
+    const y = bottom - 240 * (1 - decade / DECADES);
+    return label(tickText(value), x + 16, y, { "text-anchor": "start" });
+  });
+  const turned = { transform: `translate(${WIDTH - 12} ${CENTRE_Y}) rotate(-90)` };
+  return [...boxes, ...ticks, label(text, 0, 0, turned)];
+}
+
+function grid({ radius, marks = [] }: Polar): string[] {
+  const faint = { fill: "none", stroke: INK, opacity: 0.25 };
+  const circle = (value: number, pen: Record<string, string | number>) =>
+    element("circle", { cx: CENTRE_X, cy: CENTRE_Y, r: (RIM * value) / radius, ...pen });
+  const names = ["0° +x", "45°", "90° +z (south)", "135°", "180°", "225°", "270° (north)", "315°"];
+  const spokes = names.flatMap((name, n) => [
+    element("path", { d: through([onDisc(0, 0), onDisc(RIM, (n * Math.PI) / 4)]), ...faint }),
+    label(name, ...onDisc(RIM + (n % 4 === 0 ? 24 : 14), (n * Math.PI) / 4)),
+  ]);
+  const ticks = scaleLinear([0, radius], [0, RIM]).ticks(4).slice(1);
+  const halo = { stroke: "white", "stroke-width": 3, "paint-order": "stroke" };
+  const dashed = { fill: "none", stroke: "#d55e00", "stroke-dasharray": "5 4" };
+  return [
+    ...spokes,
+    ...[...ticks, radius].map((tick) => circle(tick, faint)),
+    ...marks.filter((mark) => mark < radius).map((mark) => circle(mark, dashed)),
+    ...ticks.map((tick) => label(tickText(tick), ...onDisc((RIM * tick) / radius, -1.96), halo)),
+  ];
+}
+
+/** The panel's markup, for `svgFigure`. */
+export function polarPanel(polar: Polar): string {
+  const { markup, highest } = shading(polar);
+  return [
+    heading(polar.title),
+    ...markup,
+    ...grid(polar),
+    ...colourBar(highest, polar.valueLabel),
+    label(polar.radiusLabel, CENTRE_X, HEIGHT - 16),
+  ].join("");
+}

@@ -1,8 +1,10 @@
 /** The `spectral-ocean` command: its subcommands, and its exit status. */
 import { Command, CommanderError } from "commander";
+import { addStats } from "./stats.js";
 import type { AddCommand, Terminal } from "./terminal.js";
 
 const COMMANDS: AddCommand[] = [
+  addStats,
   // one line a command
 ];
 

@@ -1,10 +1,12 @@
 /** The `spectral-ocean` command: its subcommands, and its exit status. */
 import { Command, CommanderError } from "commander";
+import { addSpectrum } from "./spectrum.js";
 import { addStats } from "./stats.js";
 import type { AddCommand, Terminal } from "./terminal.js";
 
 const COMMANDS: AddCommand[] = [
   addStats,
+  addSpectrum,
   // one line a command
 ];
 

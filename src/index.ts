@@ -1,10 +1,19 @@
 export { presets, qualities } from "./config/presets.js";
 export type { OceanConfig, OceanConfigInput } from "./config/schema.js";
+export { seaStatistics, spectralDensity } from "./config/sea-statistics.js";
 export { type CpuBackendOptions, cpuBackend } from "./cpu-backend/cpu-backend.js";
 export { createOcean } from "./create-ocean.js";
 export type { Convention } from "./fft/convention.js";
 export { liftTo2D } from "./fft/lift.js";
 export type { Port, Precision } from "./fft/port.js";
+export { readBuoy, recordAt } from "./formats/buoy/read.js";
+export {
+  type BuoyFile,
+  type BuoyRecord,
+  type RecordStatistics,
+  recordStatistics,
+} from "./formats/buoy/record.js";
+export { buoyConfig } from "./formats/buoy/to-config.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
 export { applyTolerances } from "./gates/tolerances.js";
 export type { VerifyOptions } from "./gates/transform-options.js";
@@ -18,3 +27,4 @@ export { measureTransform, type TransformMetrics } from "./oracle/metrics.js";
 export { angularFrequency, groupSpeed, type Water, wavenumber } from "./spectrum/dispersion.js";
 export { type FieldName, type Fields, fieldSpectra } from "./spectrum/fields.js";
 export type { Modes } from "./spectrum/modes.js";
+export type { SeaStatistics } from "./spectrum/statistics.js";

@@ -22,8 +22,8 @@ export const swellSchema = z
         .describe("The directions lie within this angle of directionDeg, in radians."),
       bands: whole(1, MAX_SWELL_BANDS).default(6).describe("The number of waves in the bank."),
       choppiness: between(0, 10)
-        .optional()
-        .describe("Gain on the bank's horizontal displacement. Without it, the sea's choppiness."),
+        .default(1)
+        .describe("The gain on the bank's own horizontal displacement: 1 gives circular orbits."),
     },
     must("an object"),
   )

@@ -15,52 +15,51 @@ export interface Grid extends Pick<Modes, "size" | "patchSize"> {
  * needs just those, and they come from the same twelve numbers.
  */
 export class GridPosition implements Waves {
-  readonly #size: number;
-  readonly #stride: number;
-  readonly #cellsPerMetre: number;
-  readonly #fields: Fields;
+  readonly #grids;
 
-  constructor({ size, stride, patchSize, fields }: Grid) {
-    this.#stride = stride;
-    this.#size = size;
-    this.#cellsPerMetre = size / patchSize;
-    this.#fields = fields;
+  constructor(grids: readonly Grid[]) {
+    this.#grids = grids.map(({ size, stride, patchSize, fields: { height, dx, dz } }) => {
+      return { mask: size - 1, stride, scale: size / patchSize, height, dx, dz };
+    });
   }
 
   addTo(point: SurfacePoint, qx: number, qz: number): void {
-    const size = this.#size;
-    const scale = this.#cellsPerMetre;
-    const { height, dx, dz } = this.#fields;
-    const column = Math.floor(qx * scale);
-    const row = Math.floor(qz * scale);
-    const u = qx * scale - column;
-    const v = qz * scale - row;
-    const left = column & (size - 1);
-    const right = (left + 1) & (size - 1);
-    const near = (row & (size - 1)) * this.#stride;
-    const far = ((row + 1) & (size - 1)) * this.#stride;
-    const a = near + left;
-    const b = near + right;
-    const c = far + left;
-    const d = far + right;
+    const grids = this.#grids;
+    for (let slot = 0; slot < grids.length; slot++) {
+      const { mask, stride, scale, height, dx, dz } = grids[slot];
+      const column = Math.floor(qx * scale);
+      const row = Math.floor(qz * scale);
+      const u = qx * scale - column;
+      const v = qz * scale - row;
+      const left = column & mask;
+      const right = (left + 1) & mask;
+      const near = (row & mask) * stride;
+      const far = (((row & mask) + 1) & mask) * stride;
 
-    let twist = height[d] - height[c] - height[b] + height[a];
-    let alongZ = height[c] - height[a] + u * twist;
-    point.height += height[a] + u * (height[b] - height[a]) + v * alongZ;
-    point.hx += scale * (height[b] - height[a] + v * twist);
-    point.hz += scale * alongZ;
+      let corner = height[near + left];
+      let alongX = height[near + right] - corner;
+      let alongZ = height[far + left] - corner;
+      let twist = height[far + right] - corner - alongX - alongZ;
+      point.height += corner + u * alongX + v * (alongZ + u * twist);
+      point.hx += scale * (alongX + v * twist);
+      point.hz += scale * (alongZ + u * twist);
 
-    twist = dx[d] - dx[c] - dx[b] + dx[a];
-    alongZ = dx[c] - dx[a] + u * twist;
-    point.dx += dx[a] + u * (dx[b] - dx[a]) + v * alongZ;
-    point.dxx += scale * (dx[b] - dx[a] + v * twist);
-    point.dxz += scale * alongZ;
+      corner = dx[near + left];
+      alongX = dx[near + right] - corner;
+      alongZ = dx[far + left] - corner;
+      twist = dx[far + right] - corner - alongX - alongZ;
+      point.dx += corner + u * alongX + v * (alongZ + u * twist);
+      point.dxx += scale * (alongX + v * twist);
+      point.dxz += scale * (alongZ + u * twist);
 
-    twist = dz[d] - dz[c] - dz[b] + dz[a];
-    alongZ = dz[c] - dz[a] + u * twist;
-    point.dz += dz[a] + u * (dz[b] - dz[a]) + v * alongZ;
-    point.dzx += scale * (dz[b] - dz[a] + v * twist);
-    point.dzz += scale * alongZ;
+      corner = dz[near + left];
+      alongX = dz[near + right] - corner;
+      alongZ = dz[far + left] - corner;
+      twist = dz[far + right] - corner - alongX - alongZ;
+      point.dz += corner + u * alongX + v * (alongZ + u * twist);
+      point.dzx += scale * (alongX + v * twist);
+      point.dzz += scale * (alongZ + u * twist);
+    }
   }
 }
 

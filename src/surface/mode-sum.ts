@@ -1,156 +1,164 @@
 /**
  * Some of a cascade's ±k pairs, summed directly at any position. A pair adds 2 Re[H e^(i k·q)]
- * to the height, and the multipliers of `fields.ts` give the rest.
- *
- * Wave vectors lie on a lattice, so e^(i k·q) = e^(i kx qx) e^(i kz qz), and each factor is a
- * power of one phasor. An evaluation costs two sines and two cosines, however many pairs it sums.
+ * to the height, and the multipliers of `fields.ts` give the rest. An evaluation costs two sines
+ * and two cosines, however many pairs it sums: `assembly/pairs.ts` shows how.
  */
 import { displacementGain } from "../spectrum/fields.js";
 import { type Modes, partnerIndex } from "../spectrum/modes.js";
 import { wrapAngle } from "../spectrum/wave-system.js";
-import type { MovingWaves, SurfacePoint, Waves } from "./point.js";
+import type { PairKernel } from "./pair-kernel.js";
+import { type MovingWaves, SurfacePoint, sumOf, type Waves } from "./point.js";
 
-/** Where the pairs lie on a cascade's lattice, grouped in rows of one kz. */
-class Lattice {
+/** How fast a cascade's modes are changing, as they do while one sea turns into another. */
+export interface Growth {
+  /** (da/dt)/a at a cell, in 1/s. */
+  amplitude(cell: number): number;
+  /** (dχ/dt)/χ in 1/s. */
+  readonly choppiness: number;
+}
+
+/** Bytes in each of the kernel's phasors. */
+const PHASOR = 32;
+
+/** Where a cascade's pairs lie on its lattice, as the kernel reads it: addresses are in bytes. */
+interface Lattice {
+  readonly kernel: PairKernel;
+  readonly sums: Float64Array;
+  readonly sumsAddress: number;
+  readonly columns: number;
+  readonly rows: number;
+  readonly rowCount: number;
+  readonly phasors: number;
+  readonly reach: number;
   /** Δk in rad/m. */
   readonly spacing: number;
-  /** The signed mode along z of each row that holds a pair, and where its pairs end. */
-  readonly rows: Int32Array;
-  readonly rowEnds: Int32Array;
-  /** For each pair, where `phasors` holds its column. */
-  readonly columns: Int32Array;
-  /** e^(i kx qx) for the modes −reach to reach, as re, im. */
-  readonly phasors: Float64Array;
-  readonly reach: number;
+}
 
-  constructor({ size, patchSize }: Modes, cells: Int32Array) {
-    const modeX = cells.map((cell) => (cell % size) - size / 2);
-    const ends = new Map<number, number>();
-    for (const [pair, cell] of cells.entries()) {
-      ends.set(Math.floor(cell / size) - size / 2, pair + 1);
-    }
-    this.spacing = (2 * Math.PI) / patchSize;
-    this.rows = Int32Array.from(ends.keys());
-    this.rowEnds = Int32Array.from(ends.values());
-    this.reach = modeX.reduce((most, mode) => Math.max(most, Math.abs(mode)), 0);
-    this.columns = modeX.map((mode) => 2 * (mode + this.reach));
-    this.phasors = new Float64Array(2 * (2 * this.reach + 1));
+function layOut(kernel: PairKernel, { size, patchSize }: Modes, cells: Int32Array): Lattice {
+  const modeX = cells.map((cell) => (cell % size) - size / 2);
+  const reach = modeX.reduce((most, mode) => Math.max(most, Math.abs(mode)), 0);
+  const rows: number[] = [];
+  for (const cell of cells) {
+    const modeZ = Math.floor(cell / size) - size / 2;
+    if (rows.at(-2) === modeZ) rows[rows.length - 1]++;
+    else rows.push(modeZ, 1);
   }
-
-  /** Fills `phasors` for a position in m. */
-  moveTo(qx: number): void {
-    const { phasors, reach } = this;
-    const angle = wrapAngle(this.spacing * qx);
-    const stepRe = Math.cos(angle);
-    const stepIm = Math.sin(angle);
-    let re = 1;
-    let im = 0;
-    for (let up = 2 * reach, down = up; down >= 0; up += 2, down -= 2) {
-      phasors[up] = phasors[down] = re;
-      phasors[up + 1] = im;
-      phasors[down + 1] = -im;
-      const turned = re * stepRe - im * stepIm;
-      im = re * stepIm + im * stepRe;
-      re = turned;
-    }
-  }
+  const sums = kernel.reals(8);
+  const phasors = kernel.reals(4 * (2 * reach + 1)).byteOffset + reach * PHASOR;
+  return {
+    kernel,
+    sums,
+    sumsAddress: sums.byteOffset,
+    columns: kernel.integers(modeX.map((mode) => phasors + mode * PHASOR)).byteOffset,
+    rows: kernel.integers(rows).byteOffset,
+    rowCount: rows.length / 2,
+    phasors,
+    reach,
+    spacing: (2 * Math.PI) / patchSize,
+  };
 }
 
 /** One spectrum over a lattice's pairs. */
 class LatticeWaves implements Waves {
   /** Four numbers for each pair: 2 H as re and im, kx, and the displacement gain c. */
   readonly terms: Float64Array;
+  readonly #address: number;
   readonly #lattice: Lattice;
 
-  constructor(lattice: Lattice, terms: Float64Array) {
+  constructor(lattice: Lattice, pairs: number) {
     this.#lattice = lattice;
-    this.terms = terms;
+    this.terms = lattice.kernel.reals(4 * pairs);
+    this.#address = this.terms.byteOffset;
   }
 
   addTo(point: SurfacePoint, qx: number, qz: number): void {
-    this.#lattice.moveTo(qx);
-    const { rows, rowEnds, columns, phasors, spacing } = this.#lattice;
-    const { terms } = this;
-    const angle = wrapAngle(spacing * qz);
-    const stepRe = Math.cos(angle);
-    const stepIm = Math.sin(angle);
-    let rowRe = 1;
-    let rowIm = 0;
-    for (let row = 0, mode = 0, pair = 0; row < rows.length; row++) {
-      for (; mode < rows[row]; mode++) {
-        const turned = rowRe * stepRe - rowIm * stepIm;
-        rowIm = rowRe * stepIm + rowIm * stepRe;
-        rowRe = turned;
-      }
-      // Along a row, with v = 2 H e^(i kx qx): the sums of v, kx v, c v, c kx v and c kx² v.
-      let vRe = 0;
-      let vIm = 0;
-      let kRe = 0;
-      let kIm = 0;
-      let cRe = 0;
-      let cIm = 0;
-      let ckRe = 0;
-      let ckIm = 0;
-      let ckkRe = 0;
-      let ckkIm = 0;
-      for (const end = rowEnds[row]; pair < end; pair++) {
-        const at = pair << 2;
-        const column = columns[pair];
-        const kx = terms[at | 2];
-        const c = terms[at | 3];
-        let re = terms[at] * phasors[column] - terms[at | 1] * phasors[column | 1];
-        let im = terms[at] * phasors[column | 1] + terms[at | 1] * phasors[column];
-        vRe += re;
-        vIm += im;
-        kRe += kx * re;
-        kIm += kx * im;
-        re *= c;
-        im *= c;
-        cRe += re;
-        cIm += im;
-        re *= kx;
-        im *= kx;
-        ckRe += re;
-        ckIm += im;
-        ckkRe += kx * re;
-        ckkIm += kx * im;
-      }
-      const kz = mode * spacing;
-      const shear = kz * (ckRe * rowRe - ckIm * rowIm);
-      point.height += vRe * rowRe - vIm * rowIm;
-      point.hx -= kRe * rowIm + kIm * rowRe;
-      point.hz -= kz * (vRe * rowIm + vIm * rowRe);
-      point.dx -= ckRe * rowIm + ckIm * rowRe;
-      point.dz -= kz * (cRe * rowIm + cIm * rowRe);
-      point.dxx -= ckkRe * rowRe - ckkIm * rowIm;
-      point.dzz -= kz * kz * (cRe * rowRe - cIm * rowIm);
-      point.dxz -= shear;
-      point.dzx -= shear;
-    }
+    const { kernel, sums, sumsAddress, columns, rows, rowCount, phasors, reach, spacing } =
+      this.#lattice;
+    const angleX = wrapAngle(spacing * qx);
+    const angleZ = wrapAngle(spacing * qz);
+    kernel.sumPairs(
+      sumsAddress,
+      this.#address,
+      columns,
+      rows,
+      rowCount,
+      phasors,
+      reach,
+      spacing,
+      Math.cos(angleX),
+      Math.sin(angleX),
+      Math.cos(angleZ),
+      Math.sin(angleZ),
+    );
+    point.height += sums[0];
+    point.hz += sums[1];
+    point.dzz += sums[2];
+    point.dz += sums[3];
+    point.dxz += sums[4];
+    point.dzx += sums[4];
+    point.dx += sums[5];
+    point.dxx += sums[6];
+    point.hx += sums[7];
   }
+}
+
+/**
+ * The sums of each cascade's kept pairs. They replace any that the kernel held before.
+ *
+ * @param cells For each cascade, cells of the upper half-plane in storage order.
+ * @param depth The water's depth in m, which sets the width of the true orbits.
+ */
+export function modeSums(
+  kernel: PairKernel,
+  cascades: readonly Modes[],
+  growths: readonly (Growth | undefined)[],
+  cells: readonly Int32Array[],
+  depth: number,
+): ModeSum[] {
+  // Each cascade has seven arrays: 100 bytes for each pair, and under 40 for each column.
+  const bytes = cascades.map(({ size }, slot) => 100 * cells[slot].length + 40 * size + 64);
+  kernel.reset(
+    7 * cascades.length,
+    bytes.reduce((sum, part) => sum + part),
+  );
+  return cascades.map(
+    (modes, slot) => new ModeSum(kernel, modes, cells[slot], depth, growths[slot]),
+  );
+}
+
+/** The product rule's term for a choppiness that grows at a relative rate in 1/s. */
+function widening(shape: Waves, rate: number): Waves {
+  const own = new SurfacePoint();
+  return {
+    addTo(point, qx, qz) {
+      shape.addTo(own.clear(), qx, qz);
+      point.dx += rate * own.dx;
+      point.dz += rate * own.dz;
+    },
+  };
 }
 
 /** The kept pairs of one cascade. */
 export class ModeSum implements MovingWaves {
   readonly shape: LatticeWaves;
-  readonly rate: LatticeWaves;
+  readonly rate: Waves;
   readonly orbit: LatticeWaves;
-  /** Six numbers for each pair: 2 a(k) and 2 conj a(−k), each as re and im, then ω and k·U. */
+  readonly #spectralRate: LatticeWaves;
+  /** For each pair: 2 a(k) and 2 conj a(−k) as re and im, ω, k·U, and the growth of each. */
   readonly #pairs: Float64Array;
   #time = Number.NaN;
 
-  /**
-   * @param cells Cells of the upper half-plane, in storage order.
-   * @param depth The water's depth in m, which sets the width of the true orbits.
-   */
-  constructor(modes: Modes, cells: Int32Array, depth: number) {
+  constructor(kernel: PairKernel, modes: Modes, cells: Int32Array, depth: number, growth?: Growth) {
     const { size, coefficients: a, current } = modes;
-    const lattice = new Lattice(modes, cells);
+    const lattice = layOut(kernel, modes, cells);
     const trueOrbits = { choppiness: 1, orbitDepth: depth };
-    const shape = new Float64Array(4 * cells.length);
-    const orbit = new Float64Array(4 * cells.length);
-    const pairs = new Float64Array(6 * cells.length);
-    for (const [pair, cell] of cells.entries()) {
+    this.shape = new LatticeWaves(lattice, cells.length);
+    this.#spectralRate = new LatticeWaves(lattice, cells.length);
+    this.orbit = new LatticeWaves(lattice, cells.length);
+    const [shape, orbit] = [this.shape.terms, this.orbit.terms];
+    const pairs = new Float64Array(8 * cells.length);
+    for (let pair = 0; pair < cells.length; pair++) {
+      const cell = cells[pair];
       const x = cell % size;
       const z = (cell - x) / size;
       const partner = partnerIndex(x, z, size);
@@ -160,17 +168,20 @@ export class ModeSum implements MovingWaves {
       shape[4 * pair + 2] = orbit[4 * pair + 2] = kx;
       shape[4 * pair + 3] = displacementGain(k, modes);
       orbit[4 * pair + 3] = displacementGain(k, trueOrbits);
-      pairs[6 * pair] = 2 * a[2 * cell];
-      pairs[6 * pair + 1] = 2 * a[2 * cell + 1];
-      pairs[6 * pair + 2] = 2 * a[2 * partner];
-      pairs[6 * pair + 3] = -2 * a[2 * partner + 1];
-      pairs[6 * pair + 4] = modes.omega[cell];
-      pairs[6 * pair + 5] = kx * current[0] + kz * current[1];
+      pairs[8 * pair] = 2 * a[2 * cell];
+      pairs[8 * pair + 1] = 2 * a[2 * cell + 1];
+      pairs[8 * pair + 2] = 2 * a[2 * partner];
+      pairs[8 * pair + 3] = -2 * a[2 * partner + 1];
+      pairs[8 * pair + 4] = modes.omega[cell];
+      pairs[8 * pair + 5] = kx * current[0] + kz * current[1];
+      pairs[8 * pair + 6] = growth?.amplitude(cell) ?? 0;
+      pairs[8 * pair + 7] = growth?.amplitude(partner) ?? 0;
     }
     this.#pairs = pairs;
-    this.shape = new LatticeWaves(lattice, shape);
-    this.rate = new LatticeWaves(lattice, shape.slice());
-    this.orbit = new LatticeWaves(lattice, orbit);
+    this.#spectralRate.terms.set(shape);
+    this.rate = growth?.choppiness
+      ? sumOf([this.#spectralRate, widening(this.shape, growth.choppiness)])
+      : this.#spectralRate;
   }
 
   /** Brings the shape and its motion to a time in s. */
@@ -178,8 +189,8 @@ export class ModeSum implements MovingWaves {
     if (time === this.#time) return this;
     this.#time = time;
     const pairs = this.#pairs;
-    const [shape, rate, orbit] = [this.shape.terms, this.rate.terms, this.orbit.terms];
-    for (let from = 0, to = 0; from < pairs.length; from += 6, to += 4) {
+    const [shape, rate, orbit] = [this.shape.terms, this.#spectralRate.terms, this.orbit.terms];
+    for (let from = 0, to = 0; from < pairs.length; from += 8, to += 4) {
       const omega = pairs[from + 4];
       const doppler = pairs[from + 5];
       // The wave along k turns by −(ω + k·U) t, and the one against it by +(ω − k·U) t.
@@ -199,8 +210,10 @@ export class ModeSum implements MovingWaves {
       shape[to + 1] = alongIm + againstIm;
       orbit[to] = omega * (alongIm - againstIm);
       orbit[to + 1] = omega * (againstRe - alongRe);
-      rate[to] = orbit[to] + doppler * shape[to + 1];
-      rate[to + 1] = orbit[to + 1] - doppler * shape[to];
+      const grownRe = pairs[from + 6] * alongRe + pairs[from + 7] * againstRe;
+      const grownIm = pairs[from + 6] * alongIm + pairs[from + 7] * againstIm;
+      rate[to] = orbit[to] + doppler * shape[to + 1] + grownRe;
+      rate[to + 1] = orbit[to + 1] - doppler * shape[to] + grownIm;
     }
     return this;
   }

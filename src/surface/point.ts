@@ -62,7 +62,11 @@ export interface Waves {
 }
 
 /** Several kinds of wave as one. */
-export class WaveSum implements Waves {
+export function sumOf(parts: readonly Waves[]): Waves {
+  return parts.length === 1 ? parts[0] : new WaveSum(parts);
+}
+
+class WaveSum implements Waves {
   readonly #parts: readonly Waves[];
 
   constructor(parts: readonly Waves[]) {

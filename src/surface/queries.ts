@@ -1,4 +1,5 @@
 /** What a caller can ask of a surface, one point at a time or in batches. */
+import { shown } from "../config/quantity.js";
 import type { Vector3 } from "./point.js";
 import { type Origin, Site, type SurfaceSample } from "./site.js";
 import type { Detail } from "./surface.js";
@@ -19,53 +20,71 @@ export interface SampleArrays {
 }
 
 /** Questions about the surface as it is now. Positions are in m. None waits for a backend. */
-export interface SurfaceQueries {
+export class SurfaceQueries {
+  readonly #detail: () => Detail;
+  readonly #origin: () => Origin;
+
+  /** @internal Each query asks afresh for the detail and the origin, so it follows every change. */
+  constructor(detail: () => Detail, origin: () => Origin) {
+    this.#detail = detail;
+    this.#origin = origin;
+  }
+
   /** The height of the surface at a world position. */
-  sampleHeight(x: number, z: number): number;
+  sampleHeight(x: number, z: number): number {
+    return this.#one(x, z, true).height();
+  }
+
   /** (dx, height, dz) of the water that is now at a world position. */
-  sampleDisplacement(x: number, z: number): Vector3;
+  sampleDisplacement(x: number, z: number): Vector3 {
+    return this.#one(x, z, true).displacement();
+  }
+
   /** Everything about the surface at a world position. */
-  sample(x: number, z: number): SurfaceSample;
+  sample(x: number, z: number): SurfaceSample {
+    return this.#one(x, z, true).sample();
+  }
+
   /** The same for the water whose place at rest is (x, z), as a mesh's vertex is displaced. */
-  sampleUndisplaced(x: number, z: number): SurfaceSample;
+  sampleUndisplaced(x: number, z: number): SurfaceSample {
+    return this.#one(x, z, false).sample();
+  }
+
   /** The heights at world positions, which are laid out as x, z, x, z and so on. */
   sampleHeights(points: ArrayLike<number>): Float64Array;
-  sampleHeights<T extends Numbers>(points: ArrayLike<number>, heights: T): T;
-  /** Fills the given arrays, for world positions laid out as x, z, x, z and so on. */
-  sampleMany<T extends SampleArrays>(points: ArrayLike<number>, into: T): T;
-  /** The same for places at rest. */
-  sampleManyUndisplaced<T extends SampleArrays>(points: ArrayLike<number>, into: T): T;
-}
+  sampleHeights<T extends Numbers>(points: ArrayLike<number>, into: T): T;
+  sampleHeights(points: ArrayLike<number>, into: Numbers = new Float64Array(points.length >> 1)) {
+    return this.#many(points, { height: into }, true).height;
+  }
 
-/** Queries that follow a sea as it changes: each call asks afresh for its detail and origin. */
-export function surfaceQueries(detail: () => Detail, origin: () => Origin): SurfaceQueries {
-  const one = (x: number, z: number, world: boolean) => {
-    const site = new Site(detail(), origin(), world);
+  /** Fills the given arrays, for world positions laid out as x, z, x, z and so on. */
+  sampleMany<T extends SampleArrays>(points: ArrayLike<number>, into: T): T {
+    return this.#many(points, into, true);
+  }
+
+  /** The same for places at rest. */
+  sampleManyUndisplaced<T extends SampleArrays>(points: ArrayLike<number>, into: T): T {
+    return this.#many(points, into, false);
+  }
+
+  #one(x: number, z: number, world: boolean): Site {
     checkPosition(x, z);
-    return site.moveTo(x, z);
-  };
-  const many = <T extends SampleArrays>(points: ArrayLike<number>, into: T, world: boolean) => {
-    const site = new Site(detail(), origin(), world);
+    return new Site(this.#detail(), this.#origin(), world).moveTo(x, z);
+  }
+
+  #many<T extends SampleArrays>(points: ArrayLike<number>, into: T, world: boolean): T {
     checkBatch(points, into);
-    fill(site, points, into);
+    fill(new Site(this.#detail(), this.#origin(), world), points, into);
     return into;
-  };
-  return {
-    sampleHeight: (x, z) => one(x, z, true).height(),
-    sampleDisplacement: (x, z) => one(x, z, true).displacement(),
-    sample: (x, z) => one(x, z, true).sample(),
-    sampleUndisplaced: (x, z) => one(x, z, false).sample(),
-    sampleHeights: (points: ArrayLike<number>, height = new Float64Array(points.length >> 1)) =>
-      many(points, { height }, true).height,
-    sampleMany: (points, into) => many(points, into, true),
-    sampleManyUndisplaced: (points, into) => many(points, into, false),
-  };
+  }
 }
 
 /** Throws unless both coordinates are finite numbers. */
 export function checkPosition(x: number, z: number): void {
   if (!(Number.isFinite(x) && Number.isFinite(z))) {
-    throw new RangeError(`a position must be two finite numbers of metres, got (${x}, ${z}).`);
+    throw new RangeError(
+      `a position must be two finite numbers of metres, got (${shown(x)}, ${shown(z)})`,
+    );
   }
 }
 
@@ -84,21 +103,23 @@ const WIDTHS = new Map<string, number>(
 /** Refuses a bad batch before anything is written. */
 function checkBatch(points: ArrayLike<number>, into: SampleArrays): void {
   if (points.length % 2 !== 0) {
-    throw new RangeError(`points must be x, z, x, z and so on, got ${points.length} numbers.`);
+    throw new RangeError(`points must be x, z, x, z and so on, got ${points.length} numbers`);
   }
   for (let at = 0; at < points.length; at++) {
     if (!Number.isFinite(points[at])) {
-      throw new RangeError(`points[${at}] must be a finite number of metres, got ${points[at]}.`);
+      throw new RangeError(
+        `points[${at}] must be a finite number of metres, got ${shown(points[at])}`,
+      );
     }
   }
   for (const [name, array] of Object.entries(into)) {
     const width = WIDTHS.get(name);
     if (width === undefined) {
-      throw new RangeError(`a batch fills ${[...WIDTHS.keys()].join(", ")}, not ${name}.`);
+      throw new RangeError(`a batch fills ${[...WIDTHS.keys()].join(", ")}, not ${name}`);
     }
     const needed = (width * points.length) / 2;
     if (array !== undefined && !(array.length >= needed)) {
-      throw new RangeError(`${name} must have room for ${needed} numbers, got ${array.length}.`);
+      throw new RangeError(`${name} must have room for ${needed} numbers, got ${array.length}`);
     }
   }
 }

@@ -6,10 +6,11 @@
 import type { Water } from "../spectrum/dispersion.js";
 import type { Modes } from "../spectrum/modes.js";
 import { type Grid, GridPosition, GridWaves } from "./grid-waves.js";
-import { ModeSum } from "./mode-sum.js";
+import { type Growth, type ModeSum, modeSums } from "./mode-sum.js";
 import { interpolationMoments, keptMoments, type Moments, omittedMoments } from "./moments.js";
+import { PairKernel } from "./pair-kernel.js";
 import { strongestPairs } from "./pairs.js";
-import { type MovingWaves, WaveSum, type Waves } from "./point.js";
+import { type MovingWaves, sumOf, type Waves } from "./point.js";
 import type { Budget } from "./query-error.js";
 import { movingSwell, type SwellWave } from "./swell.js";
 
@@ -46,15 +47,17 @@ export type View = (slot: number) => Omit<Grid, "patchSize">;
 const INVERSION_SHARE = 1e-6;
 const INVERSION_FLOOR = 1e-12;
 /** On grids the last step is at most this part of the finest cell. */
-const CELL_SHARE = 0.02;
+const CELL_SHARE = 0.1;
 
 export class Surface {
   readonly water: Water;
   readonly swell: readonly SwellWave[];
   readonly #queryModes: number;
   readonly #cascades: Modes[];
+  readonly #growths: (Growth | undefined)[] = [];
   readonly #times: number[];
   #time = 0;
+  #kernel: PairKernel | undefined;
   #subset: Subset | undefined;
   #interpolation: Moments | undefined;
   #modeDetail: Detail | undefined;
@@ -82,8 +85,14 @@ export class Surface {
     return this.#time;
   }
 
+  /** The bytes held for queries: none until the first. */
+  get bytes(): number {
+    return this.#kernel?.bytes ?? 0;
+  }
+
   /** As `Simulation.load`: call it whenever a cascade's coefficients change. */
-  load(slot: number, modes: Modes): void {
+  load(slot: number, modes: Modes, growth?: Growth): void {
+    this.#growths[slot] = growth;
     this.#cascades[slot] = modes;
     this.#subset = this.#interpolation = this.#modeDetail = this.#gridDetail = undefined;
   }
@@ -109,7 +118,8 @@ export class Surface {
   }
 
   #strongest(): Subset {
-    this.#subset ??= chooseSubset(this, this.#queryModes);
+    this.#kernel ??= new PairKernel();
+    this.#subset ??= chooseSubset(this, this.#growths, this.#queryModes, this.#kernel);
     return this.#subset;
   }
 
@@ -121,7 +131,7 @@ export class Surface {
     const { sums, tolerance, budget } = this.#strongest();
     const parts = sums.map(({ sum, slot }): MovingWaves => sum.evolve(this.#times[slot]));
     parts.push(...this.#movingSwell());
-    const total = (name: keyof MovingWaves) => new WaveSum(parts.map((part) => part[name]));
+    const total = (name: keyof MovingWaves) => sumOf(parts.map((part) => part[name]));
     const motion = { shape: total("shape"), rate: total("rate"), orbit: total("orbit") };
     return {
       time: this.#time,
@@ -140,13 +150,13 @@ export class Surface {
     const swell = this.#movingSwell().map(({ shape }) => shape);
     const lengths = [
       ...grids.map(({ size, patchSize }) => patchSize / size),
-      ...this.swell.map(({ kx, kz }) => 0.01 / Math.hypot(kx, kz)),
+      ...this.swell.map(({ kx, kz }) => 0.002 / Math.hypot(kx, kz)),
     ];
     return {
       time: this.#time,
       current: this.#cascades[0].current,
-      position: new WaveSum([...grids.map((grid) => new GridPosition(grid)), ...swell]),
-      shape: new WaveSum([...grids.map((grid) => new GridWaves(grid)), ...swell]),
+      position: sumOf([new GridPosition(grids), ...swell]),
+      shape: sumOf([...grids.map((grid) => new GridWaves(grid)), ...swell]),
       tolerance: CELL_SHARE * Math.min(...lengths),
       epsilon: grids[0].fields.height instanceof Float32Array ? 2 ** -23 : Number.EPSILON,
       motion: () => this.fromModes().motion(),
@@ -166,15 +176,20 @@ interface Subset {
   budget(): Budget;
 }
 
-function chooseSubset({ cascades, swell, water }: Surface, count: number): Subset {
+function chooseSubset(
+  { cascades, swell, water }: Surface,
+  growths: readonly (Growth | undefined)[],
+  count: number,
+  kernel: PairKernel,
+): Subset {
   const { cells, omittedVariance } = strongestPairs(cascades, count);
   const kept = keptMoments(cascades, cells).addSwell(swell);
   // Following the slope for a last step δ misses about curvature · δ² of the height.
   const allowed = Math.max(INVERSION_FLOOR, INVERSION_SHARE * Math.sqrt(omittedVariance));
   let budget: Budget | undefined;
   return {
-    sums: cascades.flatMap((modes, slot) =>
-      cells[slot].length > 0 ? [{ slot, sum: new ModeSum(modes, cells[slot], water.depth) }] : [],
+    sums: modeSums(kernel, cascades, growths, cells, water.depth).flatMap((sum, slot) =>
+      cells[slot].length > 0 ? [{ slot, sum }] : [],
     ),
     tolerance: Math.sqrt(allowed / Math.sqrt(kept.curvatureVariance)),
     budget() {

@@ -27,12 +27,12 @@ export interface SwellSettings {
   readonly spread: number;
   /** The number of waves, from 1 to `MAX_SWELL_BANDS`. */
   readonly bands: number;
-  /** χ for the bank alone. Without it, the sea's. */
-  readonly choppiness?: number | undefined;
+  /** χ for the bank alone. */
+  readonly choppiness: number;
 }
 
 /** What a bank shares with the rest of its sea. */
-export interface SwellSea extends Pick<Modes, "current" | "choppiness" | "orbitDepth"> {
+export interface SwellSea extends Pick<Modes, "current" | "orbitDepth"> {
   readonly seed: number | string;
   readonly water: Water;
 }
@@ -64,7 +64,7 @@ const GOLDEN = (Math.sqrt(5) - 1) / 2;
 export function swellBank(settings: SwellSettings, sea: SwellSea): SwellWave[] {
   const { bands } = settings;
   const random = seedrandom(`swell:${sea.seed}`);
-  const orbits = { choppiness: settings.choppiness ?? sea.choppiness, orbitDepth: sea.orbitDepth };
+  const orbits = { choppiness: settings.choppiness, orbitDepth: sea.orbitDepth };
   return Array.from({ length: bands }, (_, band) => {
     const place = band - (bands - 1) / 2;
     const wavelength = settings.wavelength * settings.wavelengthRatio ** ((2 * place) / bands);

@@ -1,0 +1,197 @@
+/** The summed surface on a square mesh: its vertices, and a report on its folds and its limits. */
+import { shown } from "../config/quantity.js";
+import { type FieldName, fieldSpectrum, packSpectra } from "../spectrum/fields.js";
+import { heightSpectrum, type Modes } from "../spectrum/modes.js";
+import { forEachPair, Moments } from "./moments.js";
+import { SurfacePoint } from "./point.js";
+import { checkPosition } from "./queries.js";
+import { resampler, type Square } from "./resample.js";
+import type { Origin } from "./site.js";
+import type { Surface } from "./surface.js";
+import { addSwell, type SwellWave } from "./swell.js";
+
+/** A square of water at rest. By default it is one patch of the largest cascade, cell for cell. */
+export interface MeshOptions {
+  /** Its middle (x, z) in m. Default (0, 0). */
+  readonly center?: readonly [number, number];
+  /** The distance between neighbouring vertices in m, above 0. */
+  readonly spacing?: number;
+  /** The cells along each side, from 1 to 2048. */
+  readonly cells?: number;
+}
+
+/** What the whole sea does at a mesh's vertices, and what that mesh cannot show. */
+export interface GeometryReport {
+  readonly time: number;
+  readonly spacing: number;
+  /** The number of vertices that the next three figures are measured at. */
+  readonly points: number;
+  /** In m, about the still-water level. */
+  readonly heightRms: number;
+  readonly minimumJacobian: number;
+  /** The vertices with a Jacobian of 0 or less. */
+  readonly foldCount: number;
+  /** The distance in m at which the longest spectral waves repeat: the largest patch. */
+  readonly repeatDistance: number;
+  /** Where all cascades repeat together, with patches taken to 1 µm. Null with a swell bank. */
+  readonly exactRepeatDistance: number | null;
+  /** The RMS height in m and the RMS slope of the waves that are too short for the spacing. */
+  readonly omitted: { readonly heightRms: number; readonly slopeRms: number };
+}
+
+/** Triangles that face up, over vertices with index z·(cells + 1) + x. */
+export interface SurfaceMesh {
+  readonly center: readonly [number, number];
+  /** x, y, z in m from `center`, so that f32 holds them however far away that is. */
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly indices: Uint32Array;
+}
+
+const MAX_CELLS = 2048;
+
+/** Fields share a transform in twos. */
+type Couples = readonly (readonly [FieldName, FieldName])[];
+const MEASURED: Couples = [
+  ["height", "dxz"],
+  ["dxx", "dzz"],
+];
+const DRAWN: Couples = [...MEASURED, ["dx", "dz"], ["hx", "hz"]];
+
+/** The displaced surface, without the waves that the spacing cannot resolve: they would alias. */
+export function surfaceMesh(surface: Surface, origin: Origin, options: MeshOptions): SurfaceMesh {
+  const { center, square } = layOut(surface, origin, options);
+  const { count, spacing } = square;
+  const positions = new Float32Array(3 * count * count);
+  const normals = new Float32Array(3 * count * count);
+  const middle = (count - 1) / 2;
+  visitVertices(surface, square, DRAWN, Math.PI / spacing, (point, x, z) => {
+    const at = 3 * (z * count + x);
+    positions[at] = (x - middle) * spacing + point.dx;
+    positions[at + 1] = point.height;
+    positions[at + 2] = (z - middle) * spacing + point.dz;
+    normals.set(point.normal(), at);
+  });
+  const indices = new Uint32Array(6 * (count - 1) ** 2);
+  for (let z = 0, at = 0; z < count - 1; z++) {
+    for (let near = z * count; near < (z + 1) * count - 1; near++, at += 6) {
+      indices.set([near, near + count, near + 1, near + 1, near + count, near + count + 1], at);
+    }
+  }
+  return { center, positions, normals, indices };
+}
+
+/** Measures every wave, resolved or not, at a mesh's vertices. */
+export function geometryReport(
+  surface: Surface,
+  origin: Origin,
+  options: MeshOptions,
+): GeometryReport {
+  const { square } = layOut(surface, origin, options);
+  let squares = 0;
+  let minimumJacobian = Infinity;
+  let foldCount = 0;
+  visitVertices(surface, square, MEASURED, Infinity, (point) => {
+    squares += point.height ** 2;
+    minimumJacobian = Math.min(minimumJacobian, point.jacobian());
+    if (point.jacobian() <= 0) foldCount++;
+  });
+  const points = square.count ** 2;
+  const patches = surface.cascades.map(({ patchSize }) => patchSize);
+  const omitted = unresolvedMoments(surface, Math.PI / square.spacing);
+  return {
+    time: surface.time,
+    spacing: square.spacing,
+    points,
+    heightRms: Math.sqrt(squares / points),
+    minimumJacobian,
+    foldCount,
+    repeatDistance: Math.max(...patches),
+    exactRepeatDistance: surface.swell.length > 0 ? null : commonMultiple(patches),
+    omitted: {
+      heightRms: Math.sqrt(omitted.heightVariance),
+      slopeRms: Math.sqrt(omitted.slopeXX + omitted.slopeZZ),
+    },
+  };
+}
+
+function layOut({ cascades }: Surface, origin: Origin, options: MeshOptions) {
+  const largest = cascades.reduce((a, b) => (b.patchSize > a.patchSize ? b : a));
+  const { center = [0, 0], cells = largest.size } = options;
+  const { spacing = largest.patchSize / cells } = options;
+  checkPosition(center[0], center[1]);
+  if (!(Number.isInteger(cells) && cells >= 1 && cells <= MAX_CELLS)) {
+    throw new RangeError(
+      `cells must be a whole number from 1 to ${MAX_CELLS}, got ${shown(cells)}`,
+    );
+  }
+  if (!(Number.isFinite(spacing) && spacing > 0)) {
+    throw new RangeError(`spacing must be above 0 m, got ${shown(spacing)}`);
+  }
+  const [x, z] = [0, 1].map((axis) => origin[axis] + center[axis] - (cells * spacing) / 2);
+  return { center: [center[0], center[1]] as const, square: { x, z, spacing, count: cells + 1 } };
+}
+
+/** The furthest mode of a cascade that is under a wavenumber in rad/m along both axes. */
+function reachUnder({ reach, patchSize }: Modes, limit: number): number {
+  return Math.max(0, Math.min(reach, Math.ceil((limit * patchSize) / (2 * Math.PI) - 1e-9) - 1));
+}
+
+function isUnder({ kx, kz }: SwellWave, limit: number): boolean {
+  return Math.max(Math.abs(kx), Math.abs(kz)) < limit;
+}
+
+/** Sums some fields of the waves under a wavenumber in rad/m, at each point of a square. */
+function visitVertices(
+  surface: Surface,
+  square: Square,
+  couples: Couples,
+  limit: number,
+  visit: (point: SurfacePoint, x: number, z: number) => void,
+): void {
+  const { count, spacing } = square;
+  const sums = couples.map(() => new Float64Array(2 * count * count));
+  for (const [slot, whole] of surface.cascades.entries()) {
+    const modes = { ...whole, reach: reachUnder(whole, limit) };
+    if (modes.reach === 0) continue;
+    const height = heightSpectrum(modes, surface.times[slot]);
+    const resample = resampler(modes.size, modes.patchSize, modes.reach, square);
+    for (const [couple, sum] of sums.entries()) {
+      const [first, second] = couples[couple].map((name) => fieldSpectrum(name, height, modes));
+      const field = resample(packSpectra(first, second));
+      for (let at = 0; at < sum.length; at++) sum[at] += field[at];
+    }
+  }
+  const swell = surface.swell.filter((wave) => isUnder(wave, limit));
+  const point = new SurfacePoint();
+  for (let z = 0, at = 0; z < count; z++) {
+    for (let x = 0; x < count; x++, at += 2) {
+      point.clear();
+      for (const [couple, [first, second]] of couples.entries()) {
+        point[first] = sums[couple][at];
+        point[second] = sums[couple][at + 1];
+      }
+      point.dzx = point.dxz;
+      addSwell(point, swell, square.x + x * spacing, square.z + z * spacing, surface.time);
+      visit(point, x, z);
+    }
+  }
+}
+
+function unresolvedMoments({ cascades, swell }: Surface, limit: number): Moments {
+  const moments = new Moments().addSwell(swell.filter((wave) => !isUnder(wave, limit)));
+  for (const modes of cascades) {
+    const reach = reachUnder(modes, limit);
+    forEachPair(modes, (x, z) => {
+      if (Math.abs(x) > reach || z > reach) moments.addPair(modes, x, z);
+    });
+  }
+  return moments;
+}
+
+/** The least common multiple of lengths in m, each rounded to 1 µm. */
+function commonMultiple(lengths: readonly number[]): number {
+  const divisor = (a: bigint, b: bigint): bigint => (b === 0n ? a : divisor(b, a % b));
+  const microns = lengths.map((length) => BigInt(Math.round(length * 1e6)));
+  return Number(microns.reduce((a, b) => (a * b) / divisor(a, b))) / 1e6;
+}

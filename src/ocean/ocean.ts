@@ -1,14 +1,24 @@
 /** A running sea on a gated backend. */
-import { copyData, isData, sameData } from "../config/merge.js";
+import { copyData, isData } from "../config/merge.js";
 import { parseConfig } from "../config/parse.js";
 import { shown } from "../config/quantity.js";
 import type { OceanConfig, OceanConfigInput } from "../config/schema.js";
 import { beginTransition } from "../config/transition.js";
 import type { Fields } from "../spectrum/fields.js";
-import type { Modes } from "../spectrum/modes.js";
-import type { Backend, Simulation } from "./backend.js";
-import { modesOverTime } from "./blend.js";
-import { type GatedSea, gateSea, type OceanReport, slotSizes } from "./gated-sea.js";
+import {
+  type GeometryReport,
+  geometryReport,
+  type MeshOptions,
+  type SurfaceMesh,
+  surfaceMesh,
+} from "../surface/geometry.js";
+import { checkPosition, SurfaceQueries } from "../surface/queries.js";
+import type { Detail } from "../surface/surface.js";
+import type { SwellWave } from "../surface/swell.js";
+import type { Backend, Resources, Simulation } from "./backend.js";
+import { Engine } from "./engine.js";
+import type { OceanReport } from "./gated-sea.js";
+import type { RunningSea } from "./running-sea.js";
 
 export interface OceanOptions<S extends Simulation = Simulation> {
   /** What computes the fields. The default is `cpuBackend()`. */
@@ -17,46 +27,41 @@ export interface OceanOptions<S extends Simulation = Simulation> {
   readonly onWarning?: (message: string) => void;
 }
 
-/** What changes together when the sea is configured. */
-interface Running<S> {
-  readonly gated: GatedSea;
-  readonly simulation: S;
-  readonly modesAt: (slot: number, time: number) => Modes;
-  /** What each slot of the simulation holds. */
-  readonly loaded: Modes[];
+/** What an ocean holds on its backend. A backend that does not count its own adds nothing. */
+export interface OceanResources extends Resources {
+  /** The bytes that queries hold on the CPU, whatever the backend: none before the first. */
+  readonly queryBytes: number;
 }
 
-/** Brings a simulation to a time in s, loading whatever has changed. */
-function stepTo({ gated, simulation, modesAt, loaded }: Running<Simulation>, time: number): void {
-  for (let slot = 0; slot < gated.cascades.length; slot++) {
-    const modes = modesAt(slot, time);
-    if (modes !== loaded[slot]) simulation.load(slot, modes);
-    loaded[slot] = modes;
-  }
-  simulation.step(time);
-}
+/** A sea. Its own queries sum the `queryModes` strongest pairs and the swell, on the CPU. */
+export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
+  /** The same queries with every mode, interpolated from the CPU backend's own grids. */
+  readonly grid: SurfaceQueries;
+  readonly #engine: Engine<S>;
+  readonly #onWarning: (message: string) => void;
 
-export class Ocean<S extends Simulation = Simulation> {
-  readonly #options: Required<OceanOptions<S>>;
-  #running: Running<S> | undefined;
-  #time = 0;
-
-  private constructor(options: Required<OceanOptions<S>>) {
-    this.#options = options;
+  private constructor(engine: Engine<S>, onWarning: (message: string) => void) {
+    const origin = () => engine.origin;
+    super(() => engine.live.surface.fromModes(), origin);
+    this.grid = new SurfaceQueries(() => gridDetail(engine.live), origin);
+    this.#engine = engine;
+    this.#onWarning = onWarning;
   }
 
   /** @internal `createOcean` is the public form. */
   static async open<S extends Simulation>(input: unknown, options: Required<OceanOptions<S>>) {
     const { config, warnings } = parseConfig(input);
     for (const warning of warnings) options.onWarning(warning);
-    const ocean = new Ocean(options);
-    await ocean.#start(await gateSea(config, options.backend));
-    return ocean;
+    return new Ocean(await Engine.start(config, options.backend), options.onWarning);
   }
 
-  get #live(): Running<S> {
-    if (!this.#running) throw new Error("this ocean was destroyed: make another with createOcean");
-    return this.#running;
+  get #live(): RunningSea<S> {
+    return this.#engine.live;
+  }
+
+  /** The engine, once it is known not to have been destroyed. */
+  get #liveEngine(): Engine<S> {
+    return this.#engine.live && this.#engine;
   }
 
   /** The gates' figures, the significant heights, the bands and the forcing. */
@@ -64,19 +69,66 @@ export class Ocean<S extends Simulation = Simulation> {
     return this.#live.gated.report;
   }
 
-  /** The sea's clock in s. */
+  /** The time in s that the sea shows: that of the last `update` or tick. */
   get time(): number {
-    return this.#time;
+    return this.#live.surface.time;
+  }
+
+  get backend(): Backend<S> {
+    return this.#live.backend;
+  }
+
+  /** The backend's state, such as a GPU's maps. `configure` and `rebuild` may replace it. */
+  get simulation(): S {
+    return this.#live.simulation;
+  }
+
+  /** The swell bank's waves, for a renderer to add to the cascades. Empty when it is off. */
+  get swell(): readonly SwellWave[] {
+    return this.#live.surface.swell;
+  }
+
+  /** Where the caller's (0, 0) lies on the sea, in m. */
+  get origin(): readonly [number, number] {
+    return this.#liveEngine.origin;
   }
 
   /** Brings the sea to a time in s. Times may come in any order. */
   update(time: number): void {
-    const running = this.#live;
     if (!Number.isFinite(time)) {
       throw new RangeError(`time must be a finite number of seconds, got ${shown(time)}`);
     }
-    stepTo(running, time);
-    this.#time = time;
+    this.#engine.update(time);
+  }
+
+  /**
+   * Passes one frame. The clock gains `dt · timeScale`, and the sea ticks to the clock at most
+   * once a frame, `simulationRate` times a second.
+   *
+   * @param dt The frame's length in real seconds, ≥ 0.
+   * @returns Whether anything ticked.
+   */
+  advance(dt: number): boolean {
+    if (!(Number.isFinite(dt) && dt >= 0)) {
+      throw new RangeError(`dt must be a finite number of seconds from 0, got ${shown(dt)}`);
+    }
+    return this.#engine.advance(dt);
+  }
+
+  /** Says where the viewer is, in m. What follows the viewer moves at the next tick. */
+  setViewer(x: number, z: number): void {
+    checkPosition(x, z);
+    const { origin } = this;
+    this.#engine.viewer = [origin[0] + x, origin[1] + z];
+  }
+
+  /**
+   * For a world with a floating origin: from now on the caller's (0, 0) is the sea's (x, z), in m.
+   * The waves and the viewer stay where they are on the sea, and histories are reset.
+   */
+  setOrigin(x: number, z: number): void {
+    checkPosition(x, z);
+    this.#liveEngine.setOrigin([x, z]);
   }
 
   /**
@@ -85,8 +137,8 @@ export class Ocean<S extends Simulation = Simulation> {
    * @param cascade An index into the configuration's `cascades`.
    */
   async readFields(cascade = 0): Promise<Fields> {
-    const { gated, simulation } = this.#live;
-    const running = gated.sea.cascades.map(({ index }) => index);
+    const { sea, simulation } = this.#live;
+    const running = sea.cascades.map(({ index }) => index);
     if (!running.includes(cascade)) {
       throw new RangeError(
         `cascade must be the index of one that runs (${running.join(", ")}), got ${shown(cascade)}`,
@@ -95,40 +147,58 @@ export class Ocean<S extends Simulation = Simulation> {
     return simulation.read(running.indexOf(cascade));
   }
 
+  /** The folds and the repeat distance of the summed surface, and what a mesh leaves out of it. */
+  geometry(mesh: MeshOptions = {}): GeometryReport {
+    return geometryReport(this.#live.surface, this.origin, mesh);
+  }
+
+  /** A square of the displaced surface, computed on the CPU: for export, not for every frame. */
+  mesh(options: MeshOptions = {}): SurfaceMesh {
+    return surfaceMesh(this.#live.surface, this.origin, options);
+  }
+
+  resources(): OceanResources {
+    return { ...this.#engine.resources(), queryBytes: this.#live.surface.bytes };
+  }
+
   /** A copy of the whole configuration. It gives this same sea again. */
   getConfig(): OceanConfig {
-    return copyData(this.#live.gated.sea.config);
+    return copyData(this.#live.sea.config);
   }
 
-  /** Merges a patch into the configuration. If that fails, the old sea runs on. */
+  /**
+   * Merges a patch into the configuration. Calls take effect in the order that they were made.
+   * The old sea runs until the new one is ready, and runs on if that fails.
+   */
   async configure(patch: OceanConfigInput): Promise<void> {
-    const { gated } = this.#live;
-    const { config, warnings } = parseConfig(patch, gated.sea.config);
-    for (const warning of warnings) this.#options.onWarning(warning);
-    const bringsItsOwn = isData(patch.transition) && patch.transition.from?.length;
-    const next = bringsItsOwn ? config : beginTransition(gated.sea.config, config, this.#time);
-    await this.#start(await gateSea(next, this.#options.backend, gated));
+    const asked = copyData(patch); // The caller may change theirs while this waits its turn.
+    await this.#engine.change(({ sea, surface }) => {
+      const { config, warnings } = parseConfig(asked, sea.config);
+      for (const warning of warnings) this.#onWarning(warning);
+      const bringsItsOwn = isData(asked.transition) && asked.transition.from?.length;
+      return { config: bringsItsOwn ? config : beginTransition(sea.config, config, surface.time) };
+    });
   }
 
-  async #start(gated: GatedSea): Promise<void> {
-    const old = this.#running;
-    const sizes = slotSizes(gated.sea);
-    const kept = old && sameData(slotSizes(old.gated.sea), sizes) ? old : undefined;
-    const simulation = kept?.simulation ?? (await this.#options.backend.createSimulation(sizes));
-    const next = { gated, simulation, modesAt: modesOverTime(gated), loaded: kept?.loaded ?? [] };
-    try {
-      stepTo(next, this.#time);
-    } catch (error) {
-      if (!kept) simulation.destroy();
-      throw error;
-    }
-    if (!kept) old?.simulation.destroy();
-    this.#running = next;
+  /**
+   * Gates a backend and makes the same sea on it, at the same time and origin, as is needed after
+   * a device is lost. Histories start afresh.
+   */
+  rebuild(backend: Backend<S>): Promise<void> {
+    return this.#engine.change(({ sea }) => ({ config: sea.config, backend }));
   }
 
-  /** Frees what the sea allocated. It is safe to call twice. */
+  /** Frees what the sea allocated. It is safe to call twice, and any other use then throws. */
   destroy(): void {
-    this.#running?.simulation.destroy();
-    this.#running = undefined;
+    this.#engine.destroy();
   }
+}
+
+function gridDetail({ surface, simulation, backend }: RunningSea<Simulation>): Detail {
+  return surface.fromGrids((slot) => {
+    if (simulation.view) return simulation.view(slot);
+    throw new Error(
+      `backend "${backend.name}" keeps no grids on the CPU: query the ocean itself, or use cpuBackend()`,
+    );
+  });
 }

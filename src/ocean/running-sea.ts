@@ -1,0 +1,140 @@
+/** Everything that `configure` replaces at once: a gated sea, its simulation and its features. */
+import { sameData } from "../config/merge.js";
+import type { Sea } from "../config/sea.js";
+import { transitionWeights } from "../config/transition.js";
+import type { Modes } from "../spectrum/modes.js";
+import { Surface } from "../surface/surface.js";
+import { type SwellWave, swellBank } from "../surface/swell.js";
+import type { Backend, Resources, Simulation } from "./backend.js";
+import { modesOverTime } from "./blend.js";
+import type { FeatureHost } from "./feature.js";
+import { destroyFeatures, type Features, listFeatures, openFeatures } from "./features.js";
+import { type GatedSea, slotSizes } from "./gated-sea.js";
+import { growthAt } from "./growth.js";
+
+export class RunningSea<S extends Simulation> implements FeatureHost {
+  readonly gated: GatedSea;
+  readonly backend: Backend<S>;
+  readonly simulation: S;
+  readonly surface: Surface;
+  #features: Features = {};
+  readonly #modesAt: (slot: number, time: number) => Modes;
+  /** What each slot of the simulation holds. Seas that share a simulation share this too. */
+  readonly #loaded: (Modes | undefined)[];
+
+  private constructor(gated: GatedSea, backend: Backend<S>, simulation: S, old?: RunningSea<S>) {
+    const { water, config } = gated.sea;
+    this.gated = gated;
+    this.backend = backend;
+    this.simulation = simulation;
+    this.surface = new Surface({
+      cascades: gated.cascades.map(({ modes }) => modes),
+      water,
+      swell: swellOf(gated.sea),
+      queryModes: config.queryModes,
+    });
+    this.#modesAt = modesOverTime(gated);
+    this.#loaded = old?.simulation === simulation ? old.#loaded : [];
+  }
+
+  /**
+   * Allocates for a sea, and does not step it yet.
+   *
+   * @param old A sea on this backend. What still fits is shared with it, and it is not disturbed.
+   */
+  static async open<S extends Simulation>(
+    gated: GatedSea,
+    backend: Backend<S>,
+    old?: RunningSea<S>,
+  ): Promise<RunningSea<S>> {
+    const sizes = slotSizes(gated.sea);
+    const fits = old && sameData(slotSizes(old.sea), sizes);
+    const simulation = fits ? old.simulation : await backend.createSimulation(sizes);
+    const running = new RunningSea(gated, backend, simulation, old);
+    try {
+      running.#features = await openFeatures(running, old?.features ?? {});
+    } catch (error) {
+      running.destroy(old);
+      throw error;
+    }
+    return running;
+  }
+
+  get sea(): Sea {
+    return this.gated.sea;
+  }
+
+  get features(): Features {
+    return this.#features;
+  }
+
+  /** Brings one slot, or all, to a time in s, loading whatever has changed. */
+  step(time: number, only?: number): void {
+    const { simulation, surface } = this;
+    for (let slot = 0; slot < surface.cascades.length; slot++) {
+      if (only !== undefined && slot !== only) continue;
+      const modes = this.#modesAt(slot, time);
+      if (modes !== surface.cascades[slot]) {
+        surface.load(slot, modes, growthAt(this.gated, slot, time));
+      }
+      if (modes !== this.#loaded[slot]) {
+        this.#loaded[slot] = undefined; // If the load throws, the slot holds nothing that we know.
+        simulation.load(slot, modes);
+        this.#loaded[slot] = modes;
+      }
+    }
+    simulation.step(time, only);
+    surface.step(time, only);
+  }
+
+  /** Whether the surface carries on from an old sea's without a jump, so that histories hold. */
+  continues(old: RunningSea<S>, time: number): boolean {
+    const waves = ({ sea, surface }: RunningSea<S>) => [
+      surface.swell,
+      sea.cascades.map(({ index, key, size, patchSize, water, current, band, orbitDepth }) => {
+        return { index, key, size, patchSize, water, current, band, orbitDepth };
+      }),
+    ];
+    if (!sameData(waves(this), waves(old))) return false;
+    if (this.#isBlending(time)) return true;
+    const same = this.gated.cascades.every((one, slot) => one === old.gated.cascades[slot]);
+    return same && !old.#isBlending(time);
+  }
+
+  #isBlending(time: number): boolean {
+    return transitionWeights(this.sea.config, time).at(-1) !== 1;
+  }
+
+  /** What the simulation and the features hold, apart from what they share with `other`. */
+  resources(other?: RunningSea<S>): Resources {
+    const shared = other ? other.#parts() : [];
+    const total = { liveBytes: 0, peakBytes: 0, dispatchesPerStep: 0 };
+    for (const part of this.#parts()) {
+      const own = shared.includes(part) ? undefined : part.resources?.();
+      total.liveBytes += own?.liveBytes ?? 0;
+      total.peakBytes += own?.peakBytes ?? 0;
+      total.dispatchesPerStep += own?.dispatchesPerStep ?? 0;
+    }
+    return total;
+  }
+
+  #parts(): Pick<Simulation, "resources">[] {
+    return [this.simulation, ...listFeatures(this.#features)];
+  }
+
+  /** Frees all that it does not share with `kept`. */
+  destroy(kept?: RunningSea<S>): void {
+    try {
+      destroyFeatures(this.#features, kept?.features);
+    } finally {
+      if (this.simulation !== kept?.simulation) this.simulation.destroy();
+    }
+  }
+}
+
+function swellOf({ config, water, cascades }: Sea): SwellWave[] {
+  const [{ current, orbitDepth }] = cascades;
+  return config.swell
+    ? swellBank(config.swell, { seed: config.seed, water, current, orbitDepth })
+    : [];
+}

@@ -14,13 +14,14 @@ export {
   recordStatistics,
 } from "./formats/buoy/record.js";
 export { buoyConfig } from "./formats/buoy/to-config.js";
+export { encodeGlb } from "./formats/gltf.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
 export { applyTolerances } from "./gates/tolerances.js";
 export type { VerifyOptions } from "./gates/transform-options.js";
 export { type TransformReport, verifyTransform } from "./gates/verify-transform.js";
 export type { Backend, Simulation } from "./ocean/backend.js";
 export type { OceanReport } from "./ocean/gated-sea.js";
-export type { Ocean, OceanOptions } from "./ocean/ocean.js";
+export type { Ocean, OceanOptions, OceanResources } from "./ocean/ocean.js";
 export { positiveInverseDft2D } from "./oracle/dft.js";
 export { type ConventionFixture, makeConventionFixtures } from "./oracle/fixtures.js";
 export { measureTransform, type TransformMetrics } from "./oracle/metrics.js";
@@ -28,3 +29,8 @@ export { angularFrequency, groupSpeed, type Water, wavenumber } from "./spectrum
 export { type FieldName, type Fields, fieldSpectra } from "./spectrum/fields.js";
 export type { Modes } from "./spectrum/modes.js";
 export type { SeaStatistics } from "./spectrum/statistics.js";
+export type { GeometryReport, MeshOptions, SurfaceMesh } from "./surface/geometry.js";
+export type { SampleArrays, SurfaceQueries } from "./surface/queries.js";
+export type { QueryError } from "./surface/query-error.js";
+export type { SurfaceSample } from "./surface/site.js";
+export type { SwellWave } from "./surface/swell.js";

@@ -1,0 +1,105 @@
+/** What `simulate` writes: a capture, two pictures and a mesh. */
+import { join } from "node:path";
+import { resolveSea, type Sea } from "../config/sea.js";
+import {
+  CAPTURE_VERSION,
+  type CaptureManifest,
+  type ManifestFrame,
+} from "../formats/capture-manifest.js";
+import { encodeGlb } from "../formats/gltf.js";
+import { encodeNpy } from "../formats/npy.js";
+import { surfacePng } from "../formats/surface-picture.js";
+import type { Ocean } from "../ocean/ocean.js";
+import { wavenumber } from "../spectrum/dispersion.js";
+import type { FieldName } from "../spectrum/fields.js";
+import type { MeshOptions } from "../surface/geometry.js";
+import { spectrumPng } from "./spectrum-png.js";
+import type { Terminal } from "./terminal.js";
+
+export interface OutputFlags {
+  readonly out?: string;
+  readonly gltf?: string;
+  readonly spacing?: number;
+  readonly times: readonly number[];
+  readonly fields: readonly FieldName[];
+}
+
+type File = readonly [path: string, contents: string | Uint8Array];
+
+/** The picture and the mesh span this many of the longest peak wavelength. */
+const WAVES_ACROSS = 8;
+const PICTURE_CELLS = 767;
+const MESH_CELLS = 256;
+
+/** The side in m of a square that shows a sea well. It is never more than the largest patch. */
+function squareSide({ systems, cascades, water, config }: Sea): number {
+  const lengths = systems.map(({ peak }) => (2 * Math.PI) / wavenumber(peak, water));
+  const longest = Math.max(0, ...lengths, config.swell?.wavelength ?? 0) || Infinity;
+  const patches = cascades.map(({ patchSize }) => patchSize);
+  const side = Math.max(WAVES_ACROSS * longest, Math.min(...patches) / 4);
+  return Math.min(side, Math.max(...patches));
+}
+
+/** The mesh that is measured and exported. */
+export function meshOptions(ocean: Ocean, { spacing }: OutputFlags): MeshOptions {
+  return {
+    cells: MESH_CELLS,
+    spacing: spacing ?? squareSide(resolveSea(ocean.getConfig())) / MESH_CELLS,
+  };
+}
+
+/** The spectrum, and the surface at the ocean's time. */
+export async function seaPictures(ocean: Ocean) {
+  const sea = resolveSea(ocean.getConfig());
+  const side = squareSide(sea);
+  const mesh = ocean.mesh({ cells: PICTURE_CELLS, spacing: side / PICTURE_CELLS });
+  // Light from behind the waves and a little to one side shows crests in every direction.
+  const surface = surfacePng(mesh, (sea.systems[0]?.direction ?? 0) + 0.5);
+  return { spectrum: await spectrumPng(sea), surface, side };
+}
+
+async function* captureFiles(
+  ocean: Ocean,
+  folder: string,
+  { times, fields }: OutputFlags,
+  terminal: Terminal,
+): AsyncGenerator<File> {
+  const frames: ManifestFrame[] = [];
+  let lastNote = performance.now();
+  for (const [step, time] of times.entries()) {
+    ocean.update(time);
+    for (const { index: cascade, resolution } of ocean.report.cascades) {
+      const values = await ocean.readFields(cascade);
+      const frame: ManifestFrame = { cascade, time };
+      for (const field of fields) {
+        const name = `c${cascade}-t${step}-${field}.npy`;
+        frame[field] = name;
+        yield [join(folder, name), encodeNpy(values[field], resolution)];
+      }
+      frames.push(frame);
+    }
+    if (performance.now() - lastNote > 1000) {
+      terminal.note(`Captured ${step + 1} of ${times.length} times.`);
+      lastNote = performance.now();
+    }
+  }
+  const manifest: CaptureManifest = { version: CAPTURE_VERSION, config: ocean.getConfig(), frames };
+  yield [join(folder, "capture.json"), `${JSON.stringify(manifest, null, 2)}\n`];
+}
+
+/** The files one by one, so that a long capture is never all in memory. */
+export async function* outputFiles(
+  ocean: Ocean,
+  flags: OutputFlags,
+  terminal: Terminal,
+): AsyncGenerator<File> {
+  const { out, gltf, times } = flags;
+  ocean.update(times[0]);
+  if (gltf !== undefined) yield [gltf, encodeGlb(ocean.mesh(meshOptions(ocean, flags)))];
+  if (out === undefined) return;
+  const { spectrum, surface, side } = await seaPictures(ocean);
+  terminal.note(`Drew the spectrum, and the surface ${Number(side.toPrecision(3))} m across.`);
+  yield [join(out, "spectrum.png"), spectrum];
+  yield [join(out, "surface.png"), surface];
+  yield* captureFiles(ocean, out, flags, terminal);
+}

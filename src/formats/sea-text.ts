@@ -1,0 +1,44 @@
+/** A sea's report for a terminal: what ran, the gates, the cascades and the heights. */
+import { formatFigure } from "../gates/report.js";
+import type { OceanReport } from "../ocean/gated-sea.js";
+import type { GeometryReport } from "../surface/geometry.js";
+import { checkRows, textTable } from "./report-text.js";
+
+const metres = (value: number) => `${formatFigure(value)} m`;
+
+function geometryText({ time, spacing, omitted, ...found }: GeometryReport): string {
+  return [
+    `At t = ${time} s the least Jacobian is ${formatFigure(found.minimumJacobian)}, and ${found.foldCount} of ${found.points} points are folded.`,
+    `The longest waves repeat after ${metres(found.repeatDistance)}.`,
+    `A mesh with a spacing of ${metres(spacing)} leaves out an RMS height of ${metres(omitted.heightRms)} and an RMS slope of ${formatFigure(omitted.slopeRms)}.`,
+  ].join("\n");
+}
+
+export function seaText(report: OceanReport, geometry: GeometryReport): string {
+  const { hs, cascades, artDirection, notes } = report;
+  const cascadeRows = cascades.map(({ index, resolution, patchSize, band, hs }) => [
+    String(index),
+    `${resolution}²`,
+    metres(patchSize),
+    band.map(formatFigure).join(" to "),
+    metres(hs.represented),
+    metres(hs.realised),
+  ]);
+  const marked = artDirection.length > 0 ? [`Art direction: ${artDirection.join(", ")}.`] : [];
+  return [
+    textTable(checkRows(report.checks)),
+    textTable([
+      ["cascade", "grid", "patch", "band (rad/m)", "represented Hs", "realised Hs"],
+      ...cascadeRows,
+    ]),
+    geometryText(geometry),
+    textTable([
+      ["target Hs", metres(hs.target), "of the whole spectrum"],
+      ["represented Hs", metres(hs.represented), "in the cascades, as a mean over all seeds"],
+      ["realised Hs", metres(hs.realised), "of this seed's surface at t = 0"],
+    ]),
+    [...marked, ...notes].join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}

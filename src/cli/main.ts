@@ -1,5 +1,6 @@
 /** The `spectral-ocean` command: its subcommands, and its exit status. */
 import { Command, CommanderError } from "commander";
+import { addSimulate } from "./simulate.js";
 import { addSpectrum } from "./spectrum.js";
 import { addStats } from "./stats.js";
 import type { AddCommand, Terminal } from "./terminal.js";
@@ -7,6 +8,7 @@ import type { AddCommand, Terminal } from "./terminal.js";
 const COMMANDS: AddCommand[] = [
   addStats,
   addSpectrum,
+  addSimulate,
   // one line a command
 ];
 

@@ -19,12 +19,11 @@ export class Recorder {
   readonly #followers: (() => void)[] = [];
   #pass: GPUComputePassEncoder | undefined;
 
-  /** @param timestampWrites For timing a submission that holds one pass. */
-  constructor(device: GPUDevice, name: string, timestampWrites?: GPUComputePassTimestampWrites) {
+  constructor(device: GPUDevice, name: string) {
     const label = labelled(name);
     this.#device = device;
     this.#encoder = device.createCommandEncoder({ label });
-    this.#passDescriptor = timestampWrites ? { label, timestampWrites } : { label };
+    this.#passDescriptor = { label };
   }
 
   /** Runs x × y × z workgroups, which see all that was recorded before. */

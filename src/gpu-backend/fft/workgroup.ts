@@ -13,6 +13,8 @@ interface Shape {
   readonly points: number;
   /** The lines in a workgroup. */
   readonly lines: number;
+  /** How many of them have their threads interleaved. */
+  readonly neighbours: number;
 }
 
 /** Smaller workgroups leave part of a GPU's widest wave idle. */
@@ -39,7 +41,8 @@ function chooseShape({ size, neighbours }: LinePass, limits: GPUSupportedLimits)
     );
   }
   const wanted = Math.min(Math.max(neighbours, FEWEST_THREADS / threads), size / 2);
-  return { points, lines: Math.min(wanted, 2 ** Math.floor(Math.log2(fitting))) };
+  const lines = Math.min(wanted, 2 ** Math.floor(Math.log2(fitting)));
+  return { points, lines, neighbours: Math.min(neighbours, lines) };
 }
 
 export const compileWorkgroupLines: CompileLines = async (device, pass) => {
@@ -59,16 +62,17 @@ export const compileWorkgroupLines: CompileLines = async (device, pass) => {
 };
 
 function kernelCode(pass: LinePass, shape: Shape, radices: readonly number[]): string {
-  const { points, lines } = shape;
+  const { points, lines, neighbours } = shape;
   const stages = radices.map((radix, stage) => {
     const span = points ** stage;
     const last = stage === radices.length - 1;
-    return stageCode(radix, span, points) + (last ? "" : `\n  exchange(thread, side, ${span}u);`);
+    return stageCode(radix, span, points) + (last ? "" : `\n  exchange(thread, home, ${span}u);`);
   });
   return /* wgsl */ `${complexCode(pass)}${pass.code}
 const POINTS = ${points}u;
 const THREADS = N / POINTS;
 const LINES = ${lines}u;
+const NEIGHBOURS = ${neighbours}u;
 
 @group(0) @binding(${pass.bindings}) var<storage> twiddles: array<vec2f, N>;
 
@@ -81,9 +85,10 @@ ${butterflyCode(points)}
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) local: u32) {
   _ = &twiddles;
   if group.y * LINES >= lines_needed(group.z) { return; }
-  let thread = local / LINES;
-  let side = local % LINES;
-  begin(group.z, group.x, group.y * LINES + side);
+  let thread = (local / NEIGHBOURS) % THREADS;
+  let bundle = local / (NEIGHBOURS * THREADS) * NEIGHBOURS;
+  let home = bundle * N + local % NEIGHBOURS;
+  begin(group.z, group.x, group.y * LINES + bundle + local % NEIGHBOURS);
   ${unroll(points, (m) => `held[${m}] = load(thread + ${m} * THREADS);`)}
   ${stages.join("\n  ")}
   ${unroll(points, (m) => `store(thread + ${m} * THREADS, held[${m}]);`)}
@@ -107,14 +112,14 @@ function stageCode(radix: number, span: number, points: number): string {
 }
 
 /** Moves a stage's outputs to the threads that need them next. */
-function exchangeCode({ lanes }: LinePass, { points, lines }: Shape): string {
+function exchangeCode({ lanes }: LinePass, { points, neighbours }: Shape): string {
   const exchangeLane = (lane: number) => {
     const re = (m: number) => `held[${m}][0][${lane}]`;
     const im = (m: number) => `held[${m}][1][${lane}]`;
     const give = (m: number) =>
-      `traded[slot(first + ${m} * span, side)] = vec2f(${re(m)}, ${im(m)});`;
+      `traded[slot(first + ${m} * span, home)] = vec2f(${re(m)}, ${im(m)});`;
     const take = (m: number) =>
-      `{ let p = traded[slot(thread + ${m} * THREADS, side)]; ${re(m)} = p.x; ${im(m)} = p.y; }`;
+      `{ let p = traded[slot(thread + ${m} * THREADS, home)]; ${re(m)} = p.x; ${im(m)} = p.y; }`;
     return [
       "workgroupBarrier();",
       unroll(points, give),
@@ -126,11 +131,11 @@ function exchangeCode({ lanes }: LinePass, { points, lines }: Shape): string {
 var<workgroup> traded: array<vec2f, N * LINES>;
 
 // The XOR spreads both strided writes and consecutive reads over all the memory banks.
-fn slot(index: u32, side: u32) -> u32 {
-  return (index ^ ((index / POINTS) % ${Math.ceil(BANK_SLOTS / lines)})) * LINES + side;
+fn slot(index: u32, home: u32) -> u32 {
+  return (index ^ ((index / POINTS) % ${Math.ceil(BANK_SLOTS / neighbours)})) * NEIGHBOURS + home;
 }
 
-fn exchange(thread: u32, side: u32, span: u32) {
+fn exchange(thread: u32, home: u32, span: u32) {
   let first = (thread / span) * span * POINTS + thread % span;
   ${unroll(lanes, (lane) => exchangeLane(lane).join("\n  "))}
 }`;

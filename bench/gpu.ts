@@ -1,0 +1,143 @@
+/**
+ * `npm run bench:gpu [-- --sizes 256,512]`: times the WebGPU backend on this machine's card, beside
+ * luma.gl, and beside cuFFT if python3 has PyTorch with CUDA. It fails if a timed output is wrong.
+ */
+import { parseArgs } from "node:util";
+import { openGpu } from "../src/cli/node-gpu.js";
+import { openCuFft } from "./gpu-peers.js";
+import { measureSize, type SizeResult } from "./gpu-size.js";
+import { GpuTimer } from "./gpu-timer.js";
+import { figure, machine, printTable, type Target, verdict } from "./timing.js";
+
+/** Bytes moved for each cell of a cascade. Two copies of four complex fields move 128. */
+const STEP_TRAFFIC = { coefficients: 8, waves: 3, planesWritten: 20, planesRead: 20, maps: 24 };
+const STEP_SHARE = Object.values(STEP_TRAFFIC).reduce((sum, bytes) => sum + bytes) / 128;
+
+/** Our kernels' c, the gate's limit for a field, and one f16 store that rounds toward zero. */
+const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: 2 ** -10 };
+
+interface Measure extends Target {
+  readonly name: string;
+  readonly sizes: readonly number[];
+  value(result: SizeResult): number | undefined;
+}
+
+const over = (a: number | undefined, b: number | undefined) => a && b && a / b;
+const stepOverCuFft = ({ times }: SizeResult) => over(times.step, times.cuFft);
+
+const MEASURES: readonly Measure[] = [
+  {
+    name: "Bare transforms ÷ cuFFT's",
+    sizes: [512, 1024],
+    must: 1.4,
+    aim: 1.1,
+    value: ({ times }) => over(times.transforms, times.cuFft),
+  },
+  { name: "Step ÷ cuFFT's transforms", sizes: [256], must: 2.2, aim: 1.3, value: stepOverCuFft },
+  {
+    name: "Step ÷ cuFFT's transforms",
+    sizes: [512, 1024],
+    must: 1.5,
+    aim: 1,
+    value: stepOverCuFft,
+  },
+  {
+    name: "luma.gl ÷ our bare transforms",
+    sizes: [512],
+    must: 5,
+    aim: 10,
+    value: ({ times }) => over(times.luma, times.transforms),
+  },
+  {
+    name: "Tick with mips, µs",
+    sizes: [512],
+    must: 150,
+    aim: 80,
+    value: ({ times }) => times.tick,
+  },
+  {
+    name: "JavaScript for a tick, ms",
+    sizes: [512],
+    must: 0.2,
+    aim: 0.05,
+    value: ({ host }) => host.tick,
+  },
+  {
+    name: "Live bytes, MB",
+    sizes: [512],
+    must: 80,
+    aim: 56,
+    value: ({ resources }) => resources.liveBytes / 1e6,
+  },
+];
+
+function printResults(results: readonly SizeResult[]): void {
+  const table = (title: string, columns: Record<string, (r: SizeResult) => number | undefined>) =>
+    printTable(
+      title,
+      ["N", ...Object.keys(columns)],
+      results.map((r) => [`${r.size}`, ...Object.values(columns).map((cell) => cell(r) ?? "-")]),
+    );
+  table("GPU time in µs for three cascades, which are twelve complex transforms", {
+    cuFFT: (r) => r.times.cuFft,
+    "luma.gl": (r) => r.times.luma,
+    "Two copies": (r) => r.times.copies,
+    Transforms: (r) => r.times.transforms,
+    Step: (r) => r.times.step,
+    "With mips": (r) => r.times.tick,
+    "Transforms ÷ floor": (r) => over(r.times.transforms, r.times.copies),
+    "Step ÷ floor": (r) => over(over(r.times.step, r.times.copies), STEP_SHARE),
+  });
+  table("Cost to the host, memory, and the timed outputs' errors against f64", {
+    "Tick, ms": (r) => r.host.tick,
+    "Reload, ms": (r) => r.host.reload,
+    Dispatches: (r) => r.resources.dispatchesPerStep,
+    "Live MB": (r) => r.resources.liveBytes / 1e6,
+    "Transform c": (r) => r.errors.c,
+    "Worst field": (r) => r.errors.fields,
+    "Worst map": (r) => r.errors.maps,
+  });
+  const rows = MEASURES.flatMap((measure) =>
+    results.flatMap((result) => {
+      const value = measure.sizes.includes(result.size) ? measure.value(result) : undefined;
+      const { name, must, aim } = measure;
+      return value ? [[name, `${result.size}`, value, must, aim, verdict(value, measure)]] : [];
+    }),
+  );
+  const header = ["Measure", "N", "Measured", "Must", "Aim", "Reached"];
+  if (rows.length > 0) printTable("Targets, which are set for an H100", header, rows);
+}
+
+function assertRight({ size, errors }: SizeResult): void {
+  for (const [name, limit] of Object.entries(ERROR_LIMITS)) {
+    const error = errors[name as keyof typeof ERROR_LIMITS];
+    if (error !== undefined && !(error <= limit)) {
+      throw new Error(`At size ${size}, the error "${name}" is ${figure(error)}, over ${limit}.`);
+    }
+  }
+}
+
+const { values } = parseArgs({ options: { sizes: { type: "string" } } });
+const gpu = await openGpu({ timestamps: true });
+if (!gpu.available) {
+  console.error(gpu.reason);
+  process.exit(2);
+}
+const cuFft = gpu.hardware ? await openCuFft() : undefined;
+try {
+  console.log(`${gpu.name}${gpu.hardware ? "" : " (software)"}; ${machine()}`);
+  console.log(cuFft ? `cuFFT on ${cuFft.card}` : "No cuFFT: that needs PyTorch and a CUDA card.");
+  const sizes = values.sizes ?? (gpu.hardware ? "64,128,256,512,1024,2048" : "64,128");
+  const bench = { gpu, timer: new GpuTimer(gpu.device), cuFft, rounds: gpu.hardware ? 15 : 1 };
+  const results: SizeResult[] = [];
+  for (const size of sizes.split(",").map(Number)) {
+    console.error(`Timing ${size}²`);
+    const result = await measureSize(bench, size, size <= 1024);
+    assertRight(result);
+    results.push(result);
+  }
+  printResults(results);
+} finally {
+  cuFft?.close();
+  gpu.close();
+}

@@ -1,8 +1,12 @@
 /** Timing and tables, for every benchmark. */
 import { cpus } from "node:os";
 
-/** Something to time. `prepare` runs before each `run`, off the clock. */
-export type Contender = (() => unknown) | { prepare(): unknown; run(): unknown };
+/**
+ * Something to time. `prepare` runs before each `run`, off the clock. Work in another process
+ * gives its own time in ms, from `selfTimed`.
+ */
+export type Contender =
+  (() => unknown) | { prepare(): unknown; run(): unknown } | { selfTimed(): number };
 
 export interface RaceOptions {
   /** How long to keep going after the warm-up, in s. Default 1. */
@@ -39,6 +43,7 @@ export function race<Name extends string>(
 }
 
 function time(contender: Contender): number {
+  if ("selfTimed" in contender) return contender.selfTimed();
   if (typeof contender !== "function") contender.prepare();
   const start = performance.now();
   if (typeof contender === "function") contender();

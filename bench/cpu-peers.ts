@@ -1,0 +1,170 @@
+/**
+ * The transforms that race, each at its best: its input already lies in its own format and order,
+ * and its result is left there.
+ */
+import { execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import FFT from "fft.js";
+import { SimdTransform } from "../src/fft/simd.js";
+import { REALS, type SimdPrecision } from "../src/fft/simd-kernels.js";
+import type { Contender } from "./timing.js";
+
+export interface Entrant {
+  readonly contender: Contender;
+  /** What the timed work last made, as N² pairs of re, im. */
+  result(): ArrayLike<number>;
+}
+
+/** Columns that a one-dimensional peer gathers at once: a cache line's worth. */
+const COLUMNS = 8;
+
+/** A centred spectrum with mode 0 moved to index 0, and with sign −1 each mode moved to −mode. */
+function naturalOrder(spectrum: Float64Array, size: number, sign: 1 | -1): Float64Array {
+  const index = (natural: number) => (size / 2 + sign * natural) & (size - 1);
+  return spectrum.map((_, at) => {
+    const cell = at >> 1;
+    return spectrum[2 * (index(Math.floor(cell / size)) * size + index(cell % size)) + (at & 1)];
+  });
+}
+
+export function ours(precision: SimdPrecision, spectrum: Float64Array, size: number): Entrant {
+  const transform = new SimdTransform(precision, size);
+  const input = new REALS[precision](spectrum);
+  return {
+    contender: { prepare: () => transform.write(input), run: transform.run },
+    result: () => transform.read(),
+  };
+}
+
+/** On plain arrays, by its forward transform, which has no scaling pass. */
+export function fftJs(spectrum: Float64Array, size: number): Entrant & { contender: () => void } {
+  const plan = new FFT(size);
+  const lines = (count: number): number[][] =>
+    Array.from({ length: count }, () => plan.createComplexArray());
+  const [input, rows, columns, results] = [size, size, COLUMNS, COLUMNS].map(lines);
+  naturalOrder(spectrum, size, -1).forEach((value, at) => {
+    input[Math.floor(at / (2 * size))][at % (2 * size)] = value;
+  });
+  const contender = () => {
+    for (let z = 0; z < size; z++) plan.transform(rows[z], input[z]);
+    for (let x = 0; x < size; x += COLUMNS) {
+      gatherColumns(rows, x, columns);
+      for (let column = 0; column < COLUMNS; column++)
+        plan.transform(results[column], columns[column]);
+      scatterColumns(rows, x, results);
+    }
+  };
+  return { contender, result: () => rows.flat() };
+}
+
+function gatherColumns(rows: number[][], x: number, columns: number[][]): void {
+  for (let z = 0; z < rows.length; z++) {
+    const row = rows[z];
+    for (let column = 0; column < COLUMNS; column++) {
+      columns[column][2 * z] = row[2 * (x + column)];
+      columns[column][2 * z + 1] = row[2 * (x + column) + 1];
+    }
+  }
+}
+
+function scatterColumns(rows: number[][], x: number, columns: number[][]): void {
+  for (let z = 0; z < rows.length; z++) {
+    const row = rows[z];
+    for (let column = 0; column < COLUMNS; column++) {
+      row[2 * (x + column)] = columns[column][2 * z];
+      row[2 * (x + column) + 1] = columns[column][2 * z + 1];
+    }
+  }
+}
+
+interface Pffft {
+  readonly HEAPF32: Float32Array;
+  readonly HEAPF64: Float64Array;
+  _pffft_aligned_malloc(bytes: number): number;
+  _pffft_new_setup(size: number, kind: number): number;
+  _pffft_transform_ordered(
+    setup: number,
+    from: number,
+    to: number,
+    work: number,
+    way: number,
+  ): void;
+}
+
+/** Moves `COLUMNS` columns of f32 pairs, each pair as one 64-bit word. */
+function moveColumns(cells: Float64Array, size: number, from: Strides, to: Strides): void {
+  const [source, sourceRow, sourceColumn] = from;
+  const [target, targetRow, targetColumn] = to;
+  for (let z = 0; z < size; z++) {
+    let read = source + z * sourceRow;
+    let write = target + z * targetRow;
+    for (let column = 0; column < COLUMNS; column++, read += sourceColumn, write += targetColumn) {
+      cells[write] = cells[read];
+    }
+  }
+}
+
+type Strides = readonly [start: number, row: number, column: number];
+
+/** Its SIMD build, in place in its own memory, with rows padded as ours are. */
+export async function pffft(spectrum: Float64Array, size: number): Promise<Entrant> {
+  // The package has no type declarations, so its name is kept from the compiler.
+  const name = "@echogarden/pffft-wasm/simd";
+  const library: Pffft = await (await import(name)).default();
+  const [complex, backward, cellBytes] = [1, 1, 8];
+  const stride = size + COLUMNS;
+  const setup = library._pffft_new_setup(size, complex);
+  const [grid, columns, work] = [size, COLUMNS, 1].map(
+    (rows) => library._pffft_aligned_malloc(rows * stride * cellBytes) / cellBytes,
+  );
+  const transformRows = (start: number, count: number) => {
+    for (let row = 0; row < count; row++) {
+      const address = (start + row * stride) * cellBytes;
+      library._pffft_transform_ordered(setup, address, address, work * cellBytes, backward);
+    }
+  };
+  const input = new Float32Array(naturalOrder(spectrum, size, 1));
+  const rows = Array.from({ length: size }, (_, z) =>
+    library.HEAPF32.subarray(2 * (grid + z * stride), 2 * (grid + z * stride + size)),
+  );
+  const prepare = () => {
+    for (const [z, row] of rows.entries())
+      row.set(input.subarray(2 * z * size, 2 * (z + 1) * size));
+  };
+  const run = () => {
+    transformRows(grid, size);
+    for (let x = 0; x < size; x += COLUMNS) {
+      moveColumns(library.HEAPF64, size, [grid + x, stride, 1], [columns, 1, stride]);
+      transformRows(columns, COLUMNS);
+      moveColumns(library.HEAPF64, size, [columns, 1, stride], [grid + x, stride, 1]);
+    }
+  };
+  return { contender: { prepare, run }, result: () => rows.flatMap((row) => [...row]) };
+}
+
+/** Builds `fftw.c`. Without a C compiler and FFTW it says so, and gives nothing. */
+export function buildFftw(): ((spectrum: Float64Array, size: number) => Entrant) | undefined {
+  const folder = mkdtempSync(join(tmpdir(), "spectral-ocean-fftw-"));
+  process.on("exit", () => rmSync(folder, { recursive: true }));
+  const [program, wisdom, input, output] = ["fftw", "wisdom", "input", "output"].map((name) =>
+    join(folder, name),
+  );
+  const source = fileURLToPath(new URL("fftw.c", import.meta.url));
+  if (spawnSync("cc", ["-O2", source, "-o", program, "-lfftw3f", "-lm"]).status !== 0) {
+    console.log("FFTW is skipped: bench/fftw.c needs cc and libfftw3f (Debian: libfftw3-dev).");
+    return undefined;
+  }
+  return (spectrum, size) => {
+    writeFileSync(input, new Float32Array(naturalOrder(spectrum, size, 1)));
+    const run = (...more: string[]) =>
+      Number(execFileSync(program, [`${size}`, wisdom, input, ...more], { encoding: "utf8" }));
+    const result = () => {
+      run(output);
+      return new Float32Array(new Uint8Array(readFileSync(output)).buffer);
+    };
+    return { contender: { selfTimed: run }, result };
+  };
+}

@@ -5,6 +5,7 @@
 import { parseArgs } from "node:util";
 import { openGpu } from "../src/cli/node-gpu.js";
 import { openCuFft } from "./gpu-peers.js";
+import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
 import { measureSize, type SizeResult } from "./gpu-size.js";
 import { GpuTimer } from "./gpu-timer.js";
 import { figure, machine, printTable, type Target, verdict } from "./timing.js";
@@ -15,6 +16,9 @@ const STEP_SHARE = Object.values(STEP_TRAFFIC).reduce((sum, bytes) => sum + byte
 
 /** Our kernels' c, the gate's limit for a field, and one f16 store that rounds toward zero. */
 const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: 2 ** -10 };
+
+/** The resolutions of the quality tiers. */
+const PRESET_SIZES = [128, 256, 512, 1024];
 
 interface Measure extends Target {
   readonly name: string;
@@ -137,6 +141,11 @@ try {
     results.push(result);
   }
   printResults(results);
+  await printPresetTimes(
+    bench,
+    results.map(({ size }) => size).filter((size) => PRESET_SIZES.includes(size)),
+  );
+  await printAccuracy(gpu.device);
 } finally {
   cuFft?.close();
   gpu.close();

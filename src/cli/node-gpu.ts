@@ -1,4 +1,9 @@
 /** Opens a WebGPU device in Node, through the optional `webgpu` package (Dawn). */
+import { execFile } from "node:child_process";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
 import { adapterName } from "../gpu-backend/backend.js";
 
 /** An open device. Node cannot exit until it is closed. */
@@ -46,6 +51,17 @@ const RAISED_LIMITS = [
   "maxComputeWorkgroupSizeX",
 ] as const;
 
+/** With this off Dawn clears workgroup memory itself, which SwiftShader compiles twice as fast. */
+const SLOW_TO_COMPILE = "use_vulkan_zero_initialize_workgroup_memory_extension";
+
+/** Runs in a process of its own, with Dawn's URL as its argument. */
+const LOOK_FOR_ADAPTER = `
+globalThis.instance = (await import(process.argv[1])).create([]);
+const { info } = await instance.requestAdapter({ powerPreference: "high-performance" });
+const { architecture, device, description, isFallbackAdapter } = info;
+const text = JSON.stringify({ architecture, device, description, isFallbackAdapter });
+process.stdout.write(text, () => process.exit());`;
+
 /** Dawn aborts the process if an instance is collected while its device is in use. */
 const liveInstances = new Set<GPU>();
 
@@ -61,9 +77,10 @@ export async function openGpu(options: NodeGpuOptions = {}): Promise<NodeGpu | N
   }
   // Libraries such as three.js expect `GPUBufferUsage` and its kin, as in a browser.
   Object.assign(globalThis, dawn.globals);
-  const instance = dawn.create(
-    options.timestamps ? ["disable-dawn-features=timestamp_quantization"] : [],
-  );
+  // Mesa prints errors without this, though it needs it only for windows.
+  if (process.platform === "linux") process.env.XDG_RUNTIME_DIR ??= tmpdir();
+  const disabled = [SLOW_TO_COMPILE, ...(options.timestamps ? ["timestamp_quantization"] : [])];
+  const instance = dawn.create([`disable-dawn-features=${disabled.join()}`]);
   const adapter = await instance.requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) return { available: false, reason: NO_ADAPTER };
 
@@ -77,18 +94,36 @@ export async function openGpu(options: NodeGpuOptions = {}): Promise<NodeGpu | N
     event.preventDefault();
     process.stderr.write(`WebGPU error: ${event.error.message}\n`);
   });
-  const { architecture, device: model, description, isFallbackAdapter } = adapter.info;
   return {
     available: true,
     adapter,
     device,
-    hardware: !isFallbackAdapter && !SOFTWARE_NAMES.test([architecture, model, description].join()),
+    hardware: isHardware(adapter.info),
     name: adapterName(adapter.info),
     close() {
       device.destroy();
       liveInstances.delete(instance);
     },
   };
+}
+
+/**
+ * Whether `openGpu` would find a hardware adapter. Dawn warns on standard error about each driver
+ * that it rejects, and cannot be told not to, so the search runs in a silent child process.
+ */
+export async function hasHardwareGpu(): Promise<boolean> {
+  try {
+    const dawn = pathToFileURL(createRequire(import.meta.url).resolve("webgpu")).href;
+    const args = ["--input-type=module", "--eval", LOOK_FOR_ADAPTER, dawn];
+    const { stdout } = await promisify(execFile)(process.execPath, args);
+    return isHardware(JSON.parse(stdout));
+  } catch {
+    return false; // There is no package, or no adapter.
+  }
+}
+
+function isHardware({ architecture, device, description, isFallbackAdapter }: GPUAdapterInfo) {
+  return !isFallbackAdapter && !SOFTWARE_NAMES.test([architecture, device, description].join());
 }
 
 function describeDevice(adapter: GPUAdapter, options: NodeGpuOptions): GPUDeviceDescriptor {

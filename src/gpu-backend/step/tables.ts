@@ -5,9 +5,6 @@ import { frequencyUnit, writeFrequency } from "./phase.js";
 
 const WAVE_WORDS = 3;
 
-/** Columns copied in one sweep down the rows: one cache line of the f64 coefficients. */
-const BLOCK = 4;
-
 /** The room that one cascade's coefficients may need. */
 export function coefficientBytes(size: number): number {
   return 16 * size * (size / 2);
@@ -26,17 +23,13 @@ export function packCoefficients(modes: Modes, packed: Float32Array): number {
   const { size, reach, coefficients } = modes;
   const origin = size * size + size;
   const column = 4 * (2 * reach + 1);
-  for (let block = 0; block <= reach; block += BLOCK) {
-    const last = Math.min(block + BLOCK - 1, reach);
-    for (let mz = -reach; mz <= reach; mz++) {
-      for (let mx = block; mx <= last; mx++) {
-        const offset = 2 * (mz * size + mx);
-        const at = mx * column + 4 * (mz + reach);
-        packed[at] = coefficients[origin + offset];
-        packed[at + 1] = coefficients[origin + offset + 1];
-        packed[at + 2] = coefficients[origin - offset];
-        packed[at + 3] = coefficients[origin - offset + 1];
-      }
+  for (let mz = -reach; mz <= reach; mz++) {
+    for (let mx = 0, at = 4 * (mz + reach); mx <= reach; mx++, at += column) {
+      const offset = 2 * (mz * size + mx);
+      packed[at] = coefficients[origin + offset];
+      packed[at + 1] = coefficients[origin + offset + 1];
+      packed[at + 2] = coefficients[origin - offset];
+      packed[at + 3] = coefficients[origin - offset + 1];
     }
   }
   return (reach + 1) * column;

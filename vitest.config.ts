@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const source = (path: string) => fileURLToPath(new URL(`src/${path}`, import.meta.url));
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   resolve: {
     alias: {
       "spectral-ocean/webgpu": source("webgpu.ts"),
@@ -14,7 +14,7 @@ export default defineConfig({
   },
   test: {
     include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
-    exclude: process.env.SLOW_TESTS ? [] : ["test/slow/**"],
+    exclude: process.env.SLOW_TESTS || mode === "slow" ? [] : ["test/slow/**"],
     setupFiles: ["test/support/setup.ts"],
     // Files that share a worker share their imports and their remembered gate passes.
     isolate: false,
@@ -23,4 +23,4 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
-});
+}));

@@ -1,10 +1,22 @@
 /** A sea's report for a terminal: what ran, the gates, the cascades and the heights. */
-import { formatFigure } from "../gates/report.js";
+import { type Check, formatFigure } from "../gates/report.js";
+import { worstChecks } from "../gates/sea-verdict.js";
 import type { OceanReport } from "../ocean/gated-sea.js";
 import type { GeometryReport } from "../surface/geometry.js";
 import { checkRows, textTable } from "./report-text.js";
 
 const metres = (value: number) => `${formatFigure(value)} m`;
+
+/** The backend's many checks as two rows: the worst of its transform, and of its whole step. */
+function summary(checks: readonly Check[]): Check[] {
+  return worstChecks(
+    checks.map((check) => {
+      if (!check.name.includes(" ")) return check;
+      const name = check.name.startsWith("step") ? "backend's step" : "backend's transform";
+      return { ...check, name, detail: [check.name, check.detail].filter(Boolean).join(", ") };
+    }),
+  );
+}
 
 function geometryText({ time, spacing, omitted, ...found }: GeometryReport): string {
   return [
@@ -26,7 +38,7 @@ export function seaText(report: OceanReport, geometry: GeometryReport): string {
   ]);
   const marked = artDirection.length > 0 ? [`Art direction: ${artDirection.join(", ")}.`] : [];
   return [
-    textTable(checkRows(report.checks)),
+    textTable(checkRows(summary(report.checks))),
     textTable([
       ["cascade", "grid", "patch", "band (rad/m)", "represented Hs", "realised Hs"],
       ...cascadeRows,

@@ -1,0 +1,77 @@
+/** A user's own WGSL transform as a `Port`. */
+import { type Convention, resolveConvention } from "../fft/convention.js";
+import { fromBytes, toBytes } from "../fft/half-float.js";
+import { outputStorage } from "../fft/layout.js";
+import type { Port } from "../fft/port.js";
+import { show } from "../oracle/arguments.js";
+import { checked } from "./errors.js";
+import { readBuffer } from "./readback.js";
+import { BUFFER } from "./usage.js";
+
+/** What one run of a transform is given. Both buffers allow storage, and copies to and from. */
+export interface WgslJob {
+  readonly encoder: GPUCommandEncoder;
+  /** Holds the spectrum. It may be overwritten. */
+  readonly input: GPUBuffer;
+  /** Is to hold the field. It starts as NaN, so that a cell that is never written shows. */
+  readonly output: GPUBuffer;
+  readonly size: number;
+}
+
+/** Give the same two options to `verifyTransform`. */
+export interface WgslPortOptions {
+  /** The numbers in both buffers. Default "f32". */
+  readonly precision?: "f16" | "f32";
+  /** Sets the length of the output buffer. */
+  readonly convention?: Convention;
+}
+
+const USAGE = BUFFER.STORAGE | BUFFER.COPY_SRC | BUFFER.COPY_DST;
+
+/**
+ * Makes a `Port` that uploads the spectrum, submits the commands that `encode` records, and reads
+ * the field back. A validation error rejects the run, with WebGPU's own message.
+ *
+ * @param encode Records the transform, without waiting for anything or finishing the encoder.
+ */
+export function wgslPort(
+  device: GPUDevice,
+  encode: (job: WgslJob) => void,
+  { precision = "f32", convention }: WgslPortOptions = {},
+): Port {
+  if (precision !== "f16" && precision !== "f32") {
+    throw new RangeError(`precision must be "f16" or "f32" in WGSL, got ${show(precision)}`);
+  }
+  const format = { precision, convention: resolveConvention(convention) };
+
+  return async (spectrum, size) => {
+    const buffers: GPUBuffer[] = [];
+    const upload = (label: string, values: Float64Array) => {
+      const bytes = toBytes(values, precision);
+      const buffer = device.createBuffer({ label, size: bytes.length, usage: USAGE });
+      buffers.push(buffer);
+      device.queue.writeBuffer(buffer, 0, bytes);
+      return buffer;
+    };
+    const submit = () => {
+      const input = upload("port input", spectrum);
+      const unwritten = new Float64Array(outputStorage(format, size).length).fill(Number.NaN);
+      const output = upload("port output", unwritten);
+      const encoder = device.createCommandEncoder({ label: "port" });
+      const returned: unknown = encode({ encoder, input, output, size });
+      if (returned instanceof Promise) {
+        // It is about to fail on buffers that are gone, and this error says why.
+        returned.catch(() => {});
+        throw new TypeError("encode must not be async: make pipelines before, or without await");
+      }
+      device.queue.submit([encoder.finish()]);
+      return output;
+    };
+    try {
+      const output = await checked(device, "running the port", submit);
+      return fromBytes(new Uint8Array(await readBuffer(device, output)), precision);
+    } finally {
+      for (const buffer of buffers) buffer.destroy();
+    }
+  };
+}

@@ -1,0 +1,43 @@
+/** Matchers for `expect.extend`. Nothing of vitest is loaded at run time. */
+import type {} from "vitest";
+import type { Port } from "../fft/port.js";
+import { reportText } from "../formats/report-text.js";
+import { sizeTable } from "../formats/report-transform.js";
+import type { Report } from "../gates/report.js";
+import type { VerifyOptions } from "../gates/transform-options.js";
+import { verifyTransform } from "../gates/verify-transform.js";
+import { show } from "../oracle/arguments.js";
+
+declare module "vitest" {
+  // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration
+  interface Matchers<T = any> {
+    /** Runs `verifyTransform` on a port. Await it. */
+    toBeCorrectTransform(options?: VerifyOptions): Promise<T>;
+    /** Requires that a report has passed: a transform's, a sea's or an audit's. */
+    toPassGate(): T;
+  }
+}
+
+function outcome(report: Report, claim: string, body?: string) {
+  const title = `expected ${claim.replace(" to ", report.passed ? " not to " : " to ")}`;
+  return { pass: report.passed, message: () => reportText(report, title, body) };
+}
+
+export const matchers = {
+  async toBeCorrectTransform(port: Port, options?: VerifyOptions) {
+    const report = await verifyTransform(port, options);
+    return outcome(
+      report,
+      `the port to be a correct ${report.precision} transform`,
+      sizeTable(report),
+    );
+  },
+
+  toPassGate(report: Report) {
+    if (typeof report?.passed !== "boolean" || !Array.isArray(report.checks)) {
+      const advice = report instanceof Promise ? ". Await it first." : "";
+      throw new TypeError(`toPassGate needs a report, got ${show(report)}${advice}`);
+    }
+    return outcome(report, "the report to pass");
+  },
+};

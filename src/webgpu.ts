@@ -6,3 +6,4 @@ export {
 export { GpuError } from "./gpu-backend/errors.js";
 export type { CascadeMaps, MapName } from "./gpu-backend/maps.js";
 export type { GpuSimulation } from "./gpu-backend/simulation.js";
+export { type WgslJob, wgslPort } from "./gpu-backend/wgsl-port.js";

@@ -101,7 +101,7 @@ const WIDTHS = new Map<string, number>(
 );
 
 /** Refuses a bad batch before anything is written. */
-function checkBatch(points: ArrayLike<number>, into: SampleArrays): void {
+export function checkBatch(points: ArrayLike<number>, into: SampleArrays): void {
   if (points.length % 2 !== 0) {
     throw new RangeError(`points must be x, z, x, z and so on, got ${points.length} numbers`);
   }

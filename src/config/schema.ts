@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { foamSchema, foamTextureSchema } from "./foam-schema.js";
 import { between, finite, flag, must, positive, whole } from "./quantity.js";
+import { surfaceSchema } from "./surface-schema.js";
 import { swellSchema } from "./swell-schema.js";
 import { waveSchema } from "./wave-schema.js";
 
@@ -130,6 +131,7 @@ export const configSchema = z.object({
   swell: swellSchema.optional(),
   foam: foamSchema.optional(),
   foamTexture: foamTextureSchema.optional(),
+  surface: surfaceSchema.optional(),
   queryModes: whole(0, 2 ** 24)
     .default(2048)
     .describe("The ±k pairs that queries sum."),

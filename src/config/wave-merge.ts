@@ -17,6 +17,12 @@ export function mergeWave(base: RawWave, patch: RawWave): Record<string, unknown
   for (const name of Object.keys(merged)) if (merged[name] === null) delete merged[name];
 
   if (hasAny(patch, FORM_FIELDS.wind)) dropOld(FORM_FIELDS.sea);
+  // A spectrum that cannot be given in the patch's terms gives way to the default.
+  const terms = termsOf(merged);
+  const forms = [FORM_FIELDS.wind, FORM_FIELDS.sea];
+  if (forms.some((form) => hasAny(patch, form) && !form.some((name) => name in terms))) {
+    dropOld(["spectrum"]);
+  }
   // Directions measured at other frequencies, or in another way, do not belong with new rows.
   if (hasAny(patch, ["frequency", ...FORM_FIELDS.samples])) dropOld(FORM_FIELDS.moments);
   if (hasAny(patch, ["frequency", ...FORM_FIELDS.moments])) dropOld(FORM_FIELDS.samples);

@@ -8,8 +8,10 @@ import type { FrequencySpectrum } from "../wave-system.js";
 
 /** Φ at ω in rad/s. It is a result for gravity waves, so k is found without surface tension. */
 export function depthFactor(omega: number, { gravity, depth }: Water): number {
-  if (omega * omega * depth > 22 * gravity) return 1; // 1 − Φ is under 1e-17.
-  if (omega === 0) return 0;
+  // The limits of deep and shallow water, where they are exact to rounding.
+  const scaled = (omega * omega * depth) / gravity;
+  if (depth === Infinity || scaled > 22) return 1;
+  if (scaled < 1e-16) return scaled / 2;
   const kd = wavenumber(omega, { gravity, depth, capillarity: 0 }) * depth;
   return Math.tanh(kd) ** 2 / (1 + (2 * kd) / Math.sinh(2 * kd));
 }

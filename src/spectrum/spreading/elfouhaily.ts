@@ -10,7 +10,8 @@ import type { Spreading } from "../wave-system.js";
 /** @param contrast Δ at k in rad/m. */
 export function elfouhailySpreading(contrast: (k: number) => number, water: Water): Spreading {
   return (omega) => {
-    const delta = contrast(wavenumber(omega, water));
+    // Δ is 1 for long waves, and their wavenumber must not underflow.
+    const delta = omega < 1e-9 ? 1 : contrast(wavenumber(omega, water));
     return (angle) =>
       Math.abs(angle) < Math.PI / 2 ? (1 + delta * Math.cos(2 * angle)) / Math.PI : 0;
   };

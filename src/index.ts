@@ -20,8 +20,10 @@ export { applyTolerances } from "./gates/tolerances.js";
 export type { VerifyOptions } from "./gates/transform-options.js";
 export { type TransformReport, verifyTransform } from "./gates/verify-transform.js";
 export type { Backend, Simulation } from "./ocean/backend.js";
+export type { Foam, FoamField } from "./ocean/foam.js";
 export type { OceanReport } from "./ocean/gated-sea.js";
 export type { Ocean, OceanOptions, OceanResources } from "./ocean/ocean.js";
+export type { ProbeAnswer } from "./ocean/probe.js";
 export { positiveInverseDft2D } from "./oracle/dft.js";
 export { type ConventionFixture, makeConventionFixtures } from "./oracle/fixtures.js";
 export { measureTransform, type TransformMetrics } from "./oracle/metrics.js";
@@ -29,6 +31,7 @@ export { angularFrequency, groupSpeed, type Water, wavenumber } from "./spectrum
 export { type FieldName, type Fields, fieldSpectra } from "./spectrum/fields.js";
 export type { Modes } from "./spectrum/modes.js";
 export type { SeaStatistics } from "./spectrum/statistics.js";
+export type { FoamFieldReading, FoamReading } from "./surface/foam/reading.js";
 export type { GeometryReport, MeshOptions, SurfaceMesh } from "./surface/geometry.js";
 export type { SampleArrays, SurfaceQueries } from "./surface/queries.js";
 export type { QueryError } from "./surface/query-error.js";

@@ -1,13 +1,17 @@
 /** One sea on a device: its batches of cascades, and the submission that steps them. */
 import type { Resources, Simulation } from "../ocean/backend.js";
+import type { FoamMaker } from "../ocean/foam.js";
+import type { ProbeMaker } from "../ocean/probe.js";
 import { show } from "../oracle/arguments.js";
 import { FIELD_NAMES, type FieldName, type Fields, mapFields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 import { requireModes, requireSizes } from "./arguments.js";
 import { assertAlive, checked, watch } from "./errors.js";
 import type { CompileLines } from "./fft/line-pass.js";
+import { GpuFoam } from "./foam/fields.js";
 import { Ledger } from "./ledger.js";
 import { type CascadeMaps, cascadeMaps, fieldErrors, readMapFields } from "./maps.js";
+import { compileProbe } from "./probe.js";
 import { readBuffer } from "./readback.js";
 import { Recorder } from "./recorder.js";
 import { Batch, compileStep, planBatches, planeBytes } from "./step/batch.js";
@@ -16,7 +20,7 @@ import { coefficientBytes } from "./step/tables.js";
 import { BUFFER } from "./usage.js";
 
 /** A sea on a WebGPU device. Each step is one submission, and reads nothing back. */
-export interface GpuSimulation extends Simulation {
+export interface GpuSimulation extends Simulation, FoamMaker<GPUTexture>, ProbeMaker {
   readonly device: GPUDevice;
   /** The textures that each step fills for a slot. */
   maps(slot: number): CascadeMaps;
@@ -190,6 +194,14 @@ export class WebGpuSimulation implements GpuSimulation {
     return fieldErrors(exact, stored);
   }
 
+  createFoam(size: number) {
+    return GpuFoam.create(this.ledger, this.#allMaps(), size);
+  }
+
+  createProbe() {
+    return compileProbe(this.ledger, this.#allMaps());
+  }
+
   resources(): Resources {
     const { liveBytes, peakBytes } = this.ledger;
     const own = this.#batches.reduce((sum, batch) => sum + batch.dispatches, 0);
@@ -201,6 +213,10 @@ export class WebGpuSimulation implements GpuSimulation {
     this.#destroyed = true;
     this.#passes.clear();
     this.ledger.releaseAll();
+  }
+
+  #allMaps(): CascadeMaps[] {
+    return this.#slots.map((_, slot) => this.maps(slot));
   }
 
   #assertUsable(): void {

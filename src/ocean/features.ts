@@ -1,8 +1,11 @@
 /** The features that a sea can have, and the steps that they all take together. */
 import type { Feature, FeatureHost, OpenFeature } from "./feature.js";
+import { openFoam } from "./foam.js";
 
 /** One line a feature. They tick in this order. */
-const FEATURES = {};
+const FEATURES = {
+  foam: openFoam,
+};
 
 /** A running sea's features, by name. One that is off is undefined. */
 export type Features = {

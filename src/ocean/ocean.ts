@@ -1,5 +1,5 @@
 /** A running sea on a gated backend. */
-import { copyData, isData } from "../config/merge.js";
+import { copyData } from "../config/merge.js";
 import { parseConfig } from "../config/parse.js";
 import { shown } from "../config/quantity.js";
 import type { OceanConfig, OceanConfigInput } from "../config/schema.js";
@@ -17,7 +17,9 @@ import type { Detail } from "../surface/surface.js";
 import type { SwellWave } from "../surface/swell.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
 import { Engine } from "./engine.js";
+import type { FoamOf } from "./foam.js";
 import type { OceanReport } from "./gated-sea.js";
+import { type ProbeAnswer, Prober } from "./probe.js";
 import type { RunningSea } from "./running-sea.js";
 
 export interface OceanOptions<S extends Simulation = Simulation> {
@@ -38,6 +40,7 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
   /** The same queries with every mode, interpolated from the CPU backend's own grids. */
   readonly grid: SurfaceQueries;
   readonly #engine: Engine<S>;
+  readonly #prober = new Prober(() => this.#live);
   readonly #onWarning: (message: string) => void;
 
   private constructor(engine: Engine<S>, onWarning: (message: string) => void) {
@@ -86,6 +89,11 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
   /** The swell bank's waves, for a renderer to add to the cascades. Empty when it is off. */
   get swell(): readonly SwellWave[] {
     return this.#live.surface.swell;
+  }
+
+  /** The foam, or undefined when it is off. `configure` and `rebuild` may replace it. */
+  get foam(): FoamOf<S> | undefined {
+    return this.#live.features.foam?.handle as FoamOf<S> | undefined;
   }
 
   /** Where the caller's (0, 0) lies on the sea, in m. */
@@ -147,6 +155,14 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
     return simulation.read(running.indexOf(cascade));
   }
 
+  /**
+   * The surface with every mode at world positions, laid out as x, z, x, z and so on. On a GPU it
+   * reads the maps, one readback at a time, so the answer says what time it shows.
+   */
+  async probe(points: ArrayLike<number>): Promise<ProbeAnswer> {
+    return this.#prober.probe(points, this.origin);
+  }
+
   /** The folds and the repeat distance of the summed surface, and what a mesh leaves out of it. */
   geometry(mesh: MeshOptions = {}): GeometryReport {
     return geometryReport(this.#live.surface, this.origin, mesh);
@@ -175,8 +191,7 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
     await this.#engine.change(({ sea, surface }) => {
       const { config, warnings } = parseConfig(asked, sea.config);
       for (const warning of warnings) this.#onWarning(warning);
-      const bringsItsOwn = isData(asked.transition) && asked.transition.from?.length;
-      return { config: bringsItsOwn ? config : beginTransition(sea.config, config, surface.time) };
+      return { config: beginTransition(sea.config, config, surface.time) };
     });
   }
 

@@ -1,0 +1,142 @@
+/** The foam fields on a device. */
+import type { FoamPlanes, FoamStep, FoamStore, NearAndFar } from "../../surface/foam/step.js";
+import { checked } from "../errors.js";
+import { Ledger, labelled } from "../ledger.js";
+import type { CascadeMaps } from "../maps.js";
+import { bind, compile } from "../pipelines.js";
+import { readBuffer, readHalfTexture } from "../readback.js";
+import { type BoundKernel, Recorder } from "../recorder.js";
+import { BUFFER, TEXTURE } from "../usage.js";
+import { FOAM_LEVELS, FOAM_TILE, foamCode } from "./kernel.js";
+import { FoamStepData } from "./uniform.js";
+
+/** One field's memory. Steps read the two histories in turn, and write the other. */
+interface Field {
+  readonly texture: GPUTexture;
+  readonly histories: readonly GPUBuffer[];
+}
+
+export class GpuFoam implements FoamStore<GPUTexture> {
+  readonly textures: NearAndFar<GPUTexture>;
+  readonly topLevel: number;
+  readonly dispatches = 2;
+  readonly #ledger: Ledger;
+  readonly #data: FoamStepData;
+  readonly #uniform: GPUBuffer;
+  readonly #fields: NearAndFar<Field>;
+  /** The kernels of a step, by the history that it reads. */
+  readonly #kernels: BoundKernel[][];
+  #current = 0;
+
+  /** @param size The texels along each side of a field. */
+  static async create({ device }: Ledger, maps: readonly CascadeMaps[], size: number) {
+    const [near, far] = await Promise.all(
+      (["near", "far"] as const).map((name) =>
+        compile(device, `${name} foam`, foamCode(name, size, maps.length)),
+      ),
+    );
+    const ledger = new Ledger(device);
+    try {
+      const make = () => new GpuFoam(ledger, maps, size, { near, far });
+      return await checked(device, `allocating foam of size ${size}`, make);
+    } catch (error) {
+      ledger.releaseAll();
+      throw error;
+    }
+  }
+
+  private constructor(
+    ledger: Ledger,
+    maps: readonly CascadeMaps[],
+    size: number,
+    pipelines: NearAndFar<GPUComputePipeline>,
+  ) {
+    const { device } = ledger;
+    const near = allocateField(ledger, "near", size);
+    const far = allocateField(ledger, "far", size);
+    this.textures = { near: near.texture, far: far.texture };
+    this.topLevel = Math.max(...maps.map(({ texture }) => texture.mipLevelCount - 1));
+    this.#ledger = ledger;
+    this.#fields = { near, far };
+    this.#data = new FoamStepData(maps.map(({ texture }) => texture.width));
+    this.#uniform = ledger.filled("foam step", this.#data.floats, BUFFER.UNIFORM);
+    const sampler = device.createSampler({
+      label: labelled("foam"),
+      minFilter: "linear",
+      magFilter: "linear",
+      addressModeU: "repeat",
+      addressModeV: "repeat",
+    });
+    const bindings = ({ texture, histories }: Field, old: number) => [
+      this.#uniform,
+      sampler,
+      ...maps.map(({ views }) => views.jacobian),
+      ...Array.from({ length: FOAM_LEVELS }, (_, baseMipLevel) =>
+        texture.createView({ baseMipLevel, mipLevelCount: 1 }),
+      ),
+      histories[old],
+      histories[1 - old],
+    ];
+    this.#kernels = [0, 1].map((old) => [
+      bind(device, pipelines.near, [...bindings(near, old), far.histories[old]]),
+      bind(device, pipelines.far, bindings(far, old)),
+    ]);
+  }
+
+  get bytes(): number {
+    return this.#ledger.liveBytes;
+  }
+
+  step(step: FoamStep): void {
+    const { device } = this.#ledger;
+    const groups = this.textures.near.width / FOAM_TILE;
+    this.#data.write(step);
+    device.queue.writeBuffer(this.#uniform, 0, this.#data.floats);
+    const recorder = new Recorder(device, "foam");
+    for (const kernel of this.#kernels[this.#current]) recorder.dispatch(kernel, groups, groups);
+    recorder.submit();
+    this.#current = 1 - this.#current;
+  }
+
+  async read(): Promise<NearAndFar<FoamPlanes>> {
+    const [near, far] = await Promise.all([
+      this.#readField(this.#fields.near),
+      this.#readField(this.#fields.far),
+    ]);
+    return { near, far };
+  }
+
+  destroy(): void {
+    this.#ledger.releaseAll();
+  }
+
+  async #readField({ texture, histories }: Field): Promise<FoamPlanes> {
+    const { device } = this.#ledger;
+    const [history, texels] = await Promise.all([
+      readBuffer(device, histories[this.#current]).then((bytes) => new Float32Array(bytes)),
+      readHalfTexture(device, texture),
+    ]);
+    const plane = (value: (texel: number) => number) =>
+      new Float32Array(texture.width ** 2).map((_, texel) => value(texel));
+    return {
+      density: plane((texel) => history[2 * texel]),
+      freshness: plane((texel) => history[2 * texel + 1]),
+      jacobian: plane((texel) => texels[4 * texel + 3]),
+    };
+  }
+}
+
+function allocateField(ledger: Ledger, name: string, size: number): Field {
+  return {
+    texture: ledger.texture({
+      label: `${name} foam`,
+      size,
+      format: "rgba16float",
+      usage: TEXTURE.STORAGE_BINDING | TEXTURE.TEXTURE_BINDING | TEXTURE.COPY_SRC,
+      mipLevelCount: FOAM_LEVELS,
+    }),
+    histories: [0, 1].map(() =>
+      ledger.buffer(`${name} foam history`, 8 * size * size, BUFFER.STORAGE | BUFFER.COPY_SRC),
+    ),
+  };
+}

@@ -1,0 +1,142 @@
+/**
+ * One step of one foam field in one dispatch, as src/surface/foam/fields.ts states it.
+ *
+ * The history is f32 in buffers: at 240 Hz a step's decay is about one unit in the last place of
+ * an f16. The texture is only ever written, so a renderer holds the same one on every frame.
+ */
+import { unroll } from "../pipelines.js";
+import { FOAM_STEP_CODE } from "./uniform.js";
+
+/** Every WebGPU device lets a shader write this many textures. */
+export const FOAM_LEVELS = 4;
+
+/** A workgroup steps a square of this many texels a side, and each invocation two by two. */
+export const FOAM_TILE = 16;
+
+const SIDE = FOAM_TILE / 2;
+
+/** Water that enters the near field brings the far field's history; the far field's brings none. */
+const INFLOW = {
+  near: /* wgsl */ `
+fn far_texel(at: vec2i) -> vec2f {
+  if !in_field(at) { return vec2f(); }
+  return far[index(at)];
+}
+
+fn inflow(at: vec2i) -> vec2f {
+  let place = step.near.in_far + vec2f(at) * (step.near.texel / step.far.texel);
+  let corner = vec2i(floor(place));
+  let part = fract(place);
+  let low = mix(far_texel(corner), far_texel(corner + vec2i(1, 0)), part.x);
+  let high = mix(far_texel(corner + vec2i(0, 1)), far_texel(corner + 1), part.x);
+  return mix(low, high, part.y);
+}`,
+  far: /* wgsl */ `fn inflow(at: vec2i) -> vec2f { return vec2f(); }`,
+};
+
+/** The bindings, in order: near alone has the last. */
+function bindings(field: "near" | "far", cascades: number): string {
+  const level = "texture_storage_2d<rgba16float, write>";
+  return [
+    "var<uniform> step: Step",
+    "var trilinear: sampler",
+    ...Array.from({ length: cascades }, (_, slot) => `var partials${slot}: texture_2d<f32>`),
+    ...Array.from({ length: FOAM_LEVELS }, (_, n) => `var level${n}: ${level}`),
+    "var<storage, read> old: array<vec2f>",
+    "var<storage, read_write> next: array<vec2f>",
+    ...(field === "near" ? ["var<storage, read> far: array<vec2f>"] : []),
+  ]
+    .map((declaration, binding) => `@group(0) @binding(${binding}) ${declaration};`)
+    .join("\n");
+}
+
+/** @param size The texels along each side of the field. */
+export function foamCode(field: "near" | "far", size: number, cascades: number): string {
+  const addCascade = (slot: number) =>
+    `point.partials += cascade_partials(partials${slot}, step.cascades[${slot}], offset);`;
+  const reduce = (level: number) => /* wgsl */ `workgroupBarrier();
+  if all(local.xy % ${2 ** (level - 1)} == vec2u()) {
+    textureStore(level${level}, id.xy / ${2 ** (level - 1)}, merge(local.xy, ${2 ** (level - 2)}));
+  }`;
+  return /* wgsl */ `${FOAM_STEP_CODE}
+${bindings(field, cascades)}
+
+fn in_field(at: vec2i) -> bool { return all(vec2u(at) < vec2u(${size})); }
+
+fn index(at: vec2i) -> i32 { return at.y * ${size} + at.x; }
+${INFLOW[field]}
+
+fn cascade_partials(map: texture_2d<f32>, cascade: Cascade, offset: vec2f) -> vec3f {
+  return textureSampleLevel(map, trilinear, cascade.uv + offset * cascade.scale, cascade.level).xyz;
+}
+
+fn smoothed_jacobian(offset: vec2f) -> f32 {
+  var point = Point();
+  ${unroll(cascades, addCascade)}
+  for (var band = 0u; band < step.swell.count; band++) {
+    add_swell(&point, step.swell.waves[band], step.phases[band / 4][band % 4], offset);
+  }
+  return jacobian(point.partials);
+}
+
+// A neighbour's density. Nothing crosses the edge, so beyond it a texel is its own neighbour.
+fn neighbour(at: vec2i, apart: vec2i) -> f32 {
+  return old[index(select(at, at + apart, in_field(at + apart)))].x;
+}
+
+fn exchange(at: vec2i, density: f32, apart: vec2i) -> f32 {
+  return (neighbour(at, apart) - density) + (neighbour(at, -apart) - density);
+}
+
+// Density and freshness, moved to the field's new window, and the density spread.
+fn carried(at: vec2i) -> vec2f {
+  let field = step.${field};
+  let was = at + field.shift;
+  if !in_field(was) { return inflow(at); }
+  let foam = old[index(was)];
+  let excess = vec3f(
+    exchange(was, foam.x, field.reach * vec2i(1, 0)),
+    exchange(was, foam.x, field.reach * vec2i(0, 1)),
+    exchange(was, foam.x, field.reach * vec2i(1, field.slant)),
+  );
+  return vec2f(foam.x + dot(field.weights, excess), foam.y);
+}
+
+fn react(foam: vec2f, source: f32) -> vec2f {
+  let rate = source + step.fading;
+  let x = rate * step.dt;
+  // 1 − e⁻ˣ. Where x is small the subtraction would lose it, and the series is good to 1e-7.
+  let series = x * (1 - x * (1.0 / 2 - x * (1.0 / 6 - x * (1.0 / 24))));
+  let settled = select(1 - exp(-x), series, x < vec2f(0.05));
+  return saturate(foam + (source / rate - foam) * settled);
+}
+
+fn advance(at: vec2i) -> vec4f {
+  let jacobian = smoothed_jacobian(step.${field}.first + vec2f(at) * step.${field}.texel);
+  let source = step.rate * max(0, step.bias - jacobian);
+  let foam = select(react(carried(at), source), vec2f(), step.reset != 0);
+  next[index(at)] = foam;
+  let texel = vec4f(foam, min(source, 65504), jacobian); // The largest f16.
+  textureStore(level0, at, texel);
+  return texel;
+}
+
+var<workgroup> tile: array<array<vec4f, ${SIDE}>, ${SIDE}>;
+
+// Replaces a texel of the tile by the mean of itself and three that lie some way off.
+fn merge(at: vec2u, apart: u32) -> vec4f {
+  let off = at + apart;
+  tile[at.y][at.x] = (tile[at.y][at.x] + tile[at.y][off.x] + tile[off.y][at.x] + tile[off.y][off.x]) / 4;
+  return tile[at.y][at.x];
+}
+
+@compute @workgroup_size(${SIDE}, ${SIDE})
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
+  let at = 2 * vec2i(id.xy);
+  let mean = (advance(at) + advance(at + vec2i(1, 0)) + advance(at + vec2i(0, 1)) + advance(at + 1)) / 4;
+  textureStore(level1, id.xy, mean);
+  tile[local.y][local.x] = mean;
+  ${unroll(FOAM_LEVELS - 2, (n) => reduce(n + 2))}
+}
+`;
+}

@@ -1,0 +1,152 @@
+/**
+ * Reads the surface at world positions from the maps that a renderer draws. Each point is its own
+ * anchor, reduced in f64, so it is as exact 100 km out as at the origin.
+ */
+import { type MapProbe, PROBED_WORDS, type ProbedSurface } from "../ocean/probe.js";
+import { checked } from "./errors.js";
+import { Ledger } from "./ledger.js";
+import type { CascadeMaps, MapName } from "./maps.js";
+import { bind, compile, unroll } from "./pipelines.js";
+import { readBuffer } from "./readback.js";
+import { Recorder } from "./recorder.js";
+import { MOST_CASCADES } from "./step/tick.js";
+import { SWELL_CODE, SWELL_WORDS, writeSwell, writeSwellPhases } from "./swell.js";
+import { BUFFER } from "./usage.js";
+
+const WORKGROUP = 64;
+
+export async function compileProbe(
+  { device }: Ledger,
+  maps: readonly CascadeMaps[],
+): Promise<MapProbe> {
+  const pipeline = await compile(device, "probe", probeCode(maps));
+  const views = maps.map(({ texture }) => texture.createView({ dimension: "2d-array" }));
+  return async (surface, points) => {
+    const count = points.length / 2;
+    const ledger = new Ledger(device);
+    try {
+      const answers = ledger.buffer(
+        "probe answers",
+        4 * PROBED_WORDS * count,
+        BUFFER.STORAGE | BUFFER.COPY_SRC,
+      );
+      const accepted = checked(device, "probing the surface", () => {
+        const sea = ledger.filled("probed sea", seaData(surface), BUFFER.UNIFORM);
+        const anchors = ledger.filled("probe points", anchorData(surface, points), BUFFER.STORAGE);
+        const recorder = new Recorder(device, "probe");
+        const kernel = bind(device, pipeline, [sea, anchors, answers, ...views]);
+        recorder.dispatch(kernel, Math.ceil(count / WORKGROUP));
+        recorder.submit();
+      });
+      const [, bytes] = await Promise.all([accepted, readBuffer(device, answers)]);
+      return new Float32Array(bytes);
+    } finally {
+      ledger.releaseAll();
+    }
+  };
+}
+
+function seaData({ cascades, swell }: ProbedSurface) {
+  const floats = new Float32Array(SWELL_WORDS + MOST_CASCADES);
+  writeSwell(floats, new Int32Array(floats.buffer), swell);
+  for (const [slot, { size, patchSize }] of cascades.entries()) {
+    floats[SWELL_WORDS + slot] = size / patchSize;
+  }
+  return floats;
+}
+
+/** For each point: where it lies in each cascade, in cells, and then the swell's phases there. */
+function anchorData({ cascades, swell, time }: ProbedSurface, points: Float64Array) {
+  const stride = 2 * cascades.length + swell.length;
+  const floats = new Float32Array((stride * points.length) / 2);
+  for (let point = 0, at = 0; point < points.length; point += 2, at += swell.length) {
+    for (const { size, patchSize } of cascades) {
+      floats[at++] = ((points[point] / patchSize) % 1) * size;
+      floats[at++] = ((points[point + 1] / patchSize) % 1) * size;
+    }
+    writeSwellPhases(floats, at, swell, [points[point], points[point + 1]], time);
+  }
+  return floats;
+}
+
+function probeCode(maps: readonly CascadeMaps[]): string {
+  const declare = (slot: number) =>
+    `@group(0) @binding(${3 + slot}) var maps${slot}: texture_2d_array<f32>;`;
+  const addCascade = (slot: number) => {
+    const map = (name: MapName) => `bilinear(maps${slot}, ${maps[slot].layers[name]}, cell${slot})`;
+    return /* wgsl */ `let cell${slot} = cell_at(anchor, ${slot}, offset);
+  point.displacement += ${map("displacement")};
+  point.slope += ${map("slope")}.xy;
+  point.partials += ${map("jacobian")};`;
+  };
+  return /* wgsl */ `${SWELL_CODE}
+struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MOST_CASCADES / 4}> }
+
+@group(0) @binding(0) var<uniform> sea: Sea;
+@group(0) @binding(1) var<storage, read> anchors: array<f32>;
+@group(0) @binding(2) var<storage, read_write> answers: array<array<f32, ${PROBED_WORDS}>>;
+${unroll(maps.length, declare, "\n")}
+
+const CELL_WORDS = ${2 * maps.length};
+
+// A sampler's weights have as few as eight bits, which would leave steps in the surface.
+fn bilinear(maps: texture_2d_array<f32>, layer: i32, cell: vec2f) -> vec3f {
+  let mask = vec2i(textureDimensions(maps)) - 1;
+  let low = vec2i(floor(cell)) & mask;
+  let high = (low + 1) & mask;
+  let part = fract(cell);
+  let near = mix(textureLoad(maps, low, layer, 0), textureLoad(maps, vec2i(high.x, low.y), layer, 0), part.x);
+  let far = mix(textureLoad(maps, vec2i(low.x, high.y), layer, 0), textureLoad(maps, high, layer, 0), part.x);
+  return mix(near, far, part.y).xyz;
+}
+
+fn cell_at(anchor: u32, slot: u32, offset: vec2f) -> vec2f {
+  let cell = vec2f(anchors[anchor + 2 * slot], anchors[anchor + 2 * slot + 1]);
+  return cell + offset * sea.cells_per_metre[slot / 4][slot % 4];
+}
+
+fn surface(anchor: u32, offset: vec2f) -> Point {
+  var point = Point();
+  ${unroll(maps.length, addCascade)}
+  for (var band = 0u; band < sea.swell.count; band++) {
+    add_swell(&point, sea.swell.waves[band], anchors[anchor + CELL_WORDS + band], offset);
+  }
+  return point;
+}
+
+// Newton's step, with both stretches raised where need be so that it descends even in a fold.
+fn newton_step(partials: vec3f, miss: vec2f) -> vec2f {
+  let least = 1 + (partials.x + partials.y) / 2 - length(vec2f((partials.x - partials.y) / 2, partials.z));
+  let raised = partials + vec3f(vec2f(max(0, 0.1 - least)), 0);
+  return (raised.z * miss.yx - (1 + raised.yx) * miss) / jacobian(raised);
+}
+
+// Solves offset + D(offset) = 0 by descent on its potential, as src/surface/inversion.ts does.
+@compute @workgroup_size(${WORKGROUP})
+fn main(@builtin(global_invocation_id) id: vec3u) {
+  if id.x >= arrayLength(&answers) { return; }
+  let anchor = id.x * (CELL_WORDS + sea.swell.count);
+  var offset = vec2f();
+  var step = vec2f();
+  var descent = 0.0;
+  var point = Point();
+  var miss = vec2f();
+  for (var evaluations = 0; evaluations < 100; evaluations++) {
+    point = surface(anchor, offset + step);
+    miss = offset + step + point.displacement.xz;
+    if length(miss) < 2e-5 { break; }
+    if dot(miss, step) > descent / 2 {
+      step /= 2;
+      descent /= 2;
+      continue;
+    }
+    offset += step;
+    step = newton_step(point.partials, miss);
+    descent = -dot(miss, step);
+  }
+  let d = point.displacement;
+  let p = point.partials;
+  answers[id.x] = array(d.x, d.y, d.z, point.slope.x, point.slope.y, p.x, p.y, p.z, length(miss));
+}
+`;
+}

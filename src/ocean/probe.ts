@@ -1,0 +1,163 @@
+/** Reads the surface with every mode, from wherever the backend keeps it, without stalling. */
+import { SurfacePoint } from "../surface/point.js";
+import { checkBatch, SurfaceQueries } from "../surface/queries.js";
+import type { Origin } from "../surface/site.js";
+import type { Surface } from "../surface/surface.js";
+import type { Simulation } from "./backend.js";
+import type { FeatureHost } from "./feature.js";
+
+/** The surface at some world positions, in m. */
+export interface ProbeAnswer {
+  /** The sea's time in s when it was read, which may be some frames ago. */
+  readonly time: number;
+  /** One number for each point. */
+  readonly height: Float32Array;
+  readonly jacobian: Float32Array;
+  /** How far the water that was found lies from the position that was asked for. */
+  readonly residual: Float32Array;
+  /** Three numbers for each point: x, y, z. */
+  readonly displacement: Float32Array;
+  readonly normal: Float32Array;
+}
+
+export type ProbedSurface = Pick<Surface, "cascades" | "swell" | "time">;
+
+/**
+ * Submits its work before it returns. For each point x, z it gives `PROBED_WORDS` numbers: dx,
+ * height, dz, hx, hz, dxx, dzz, dxz and the residual.
+ */
+export type MapProbe = (surface: ProbedSurface, points: Float64Array) => Promise<Float32Array>;
+
+export const PROBED_WORDS = 9;
+
+/** A simulation whose fields are out of the CPU's reach. One that has `view` need not be this. */
+export interface ProbeMaker {
+  createProbe(): Promise<MapProbe>;
+}
+
+/** The most points in a call, and in a readback. Their data fit WebGPU's least limits. */
+export const MOST_PROBE_POINTS = 2 ** 18;
+
+interface Request {
+  /** In the sea's own frame. */
+  readonly points: Float64Array;
+  resolve(answer: ProbeAnswer): void;
+  reject(error: unknown): void;
+}
+
+/** Keeps one readback in flight. Calls that come meanwhile share the next, so none piles up. */
+export class Prober {
+  readonly #live: () => FeatureHost;
+  readonly #probes = new WeakMap<Simulation, MapProbe>();
+  readonly #waiting: Request[] = [];
+  #busy = false;
+
+  /** @param live Gives the sea that runs, or throws. */
+  constructor(live: () => FeatureHost) {
+    this.#live = live;
+  }
+
+  probe(asked: ArrayLike<number>, origin: Origin): Promise<ProbeAnswer> {
+    return new Promise((resolve, reject) => {
+      if (asked.length > 2 * MOST_PROBE_POINTS) {
+        const got = asked.length / 2;
+        throw new RangeError(`a probe takes at most ${MOST_PROBE_POINTS} points, got ${got}.`);
+      }
+      checkBatch(asked, {});
+      const points = Float64Array.from(asked).map((value, at) => value + origin[at % 2]);
+      const host = this.#live();
+      if (points.length === 0) return resolve(blankAnswer(host.surface.time, 0));
+      if (!isProbeMaker(host.simulation)) return resolve(fromGrids(host, points));
+      this.#waiting.push({ points, resolve, reject });
+      if (!this.#busy) void this.#serve();
+    });
+  }
+
+  async #serve(): Promise<void> {
+    this.#busy = true;
+    while (this.#waiting.length > 0) {
+      const requests = this.#takeBatch();
+      try {
+        await this.#answer(requests);
+      } catch (error) {
+        for (const { reject } of requests) reject(error);
+      }
+    }
+    this.#busy = false;
+  }
+
+  #takeBatch(): Request[] {
+    let total = 0;
+    const over = this.#waiting.findIndex(({ points }) => {
+      total += points.length / 2;
+      return total > MOST_PROBE_POINTS;
+    });
+    return this.#waiting.splice(0, over < 0 ? Infinity : over);
+  }
+
+  async #answer(requests: readonly Request[]): Promise<void> {
+    const host = this.#live();
+    const { simulation, surface } = host;
+    if (!isProbeMaker(simulation)) {
+      for (const { points, resolve } of requests) resolve(fromGrids(host, points));
+      return;
+    }
+    const probe = this.#probes.get(simulation);
+    if (!probe) {
+      this.#probes.set(simulation, await simulation.createProbe());
+      return this.#answer(requests); // The sea may have been replaced meanwhile.
+    }
+    const all = new Float64Array(requests.reduce((sum, { points }) => sum + points.length, 0));
+    let end = 0;
+    const spans = requests.map(({ points }) => {
+      all.set(points, end);
+      end += points.length;
+      return [end - points.length, end].map((at) => (at / 2) * PROBED_WORDS);
+    });
+    const { time } = surface;
+    const words = await probe(surface, all);
+    for (const [at, { resolve }] of requests.entries()) {
+      resolve(fromWords(time, words.subarray(...spans[at])));
+    }
+  }
+}
+
+function isProbeMaker(simulation: Simulation): simulation is Simulation & ProbeMaker {
+  return "createProbe" in simulation;
+}
+
+function blankAnswer(time: number, count: number): ProbeAnswer {
+  const array = (width: number) => new Float32Array(width * count);
+  const scalars = { height: array(1), jacobian: array(1), residual: array(1) };
+  return { time, ...scalars, displacement: array(3), normal: array(3) };
+}
+
+function fromWords(time: number, words: Float32Array): ProbeAnswer {
+  const answer = blankAnswer(time, words.length / PROBED_WORDS);
+  const point = new SurfacePoint();
+  for (let index = 0, at = 0; at < words.length; index++, at += PROBED_WORDS) {
+    point.hx = words[at + 3];
+    point.hz = words[at + 4];
+    point.dxx = words[at + 5];
+    point.dzz = words[at + 6];
+    point.dxz = point.dzx = words[at + 7];
+    answer.height[index] = words[at + 1];
+    answer.jacobian[index] = point.jacobian();
+    answer.residual[index] = words[at + 8];
+    answer.displacement.set(words.subarray(at, at + 3), 3 * index);
+    answer.normal.set(point.normal(), 3 * index);
+  }
+  return answer;
+}
+
+function fromGrids({ surface, simulation, backend }: FeatureHost, points: Float64Array) {
+  const view = simulation.view?.bind(simulation);
+  if (!view) {
+    throw new Error(`backend "${backend.name}" cannot be probed: use sample or sampleMany.`);
+  }
+  const answer = blankAnswer(surface.time, points.length / 2);
+  const { time: _, ...arrays } = answer;
+  const grids = () => surface.fromGrids(view);
+  new SurfaceQueries(grids, () => [0, 0]).sampleMany(points, arrays);
+  return answer;
+}

@@ -1,0 +1,119 @@
+/** Turns a sea's clock and its viewer into steps of the foam fields. It holds no foam. */
+import { type FoamConfig, foamSchema } from "../../config/foam-schema.js";
+import type { Modes } from "../../spectrum/modes.js";
+import type { SwellWave } from "../swell.js";
+import { biasForCover, monahanCover, Stretch, smoothingLevel } from "./cover.js";
+import { type FoamLaw, spreadingStencil } from "./law.js";
+import {
+  type FieldStep,
+  type FoamStep,
+  type NearAndFar,
+  type Pair,
+  type Window,
+  windowAround,
+} from "./step.js";
+import type { FoamWind } from "./wind.js";
+
+/** The bias is set for the default rate and lifetime, so that changing either changes the cover. */
+const CALIBRATED = foamSchema.parse({});
+
+/** The sea at the end of a step. */
+export interface FoamScene {
+  /** The time in s, and the seconds since the last step. */
+  readonly time: number;
+  readonly dt: number;
+  /** In m, in the sea's own frame. */
+  readonly viewer: Pair;
+  readonly settings: FoamConfig;
+  /** By slot. Modes that have changed are a new object. */
+  readonly cascades: readonly Modes[];
+  readonly swell: readonly SwellWave[];
+  readonly wind: FoamWind;
+}
+
+interface Tuning extends Pick<FoamStep, "law" | "cascades"> {
+  /** All that it was derived from. */
+  readonly inputs: readonly unknown[];
+}
+
+export class FoamPlanner {
+  readonly #size: number;
+  readonly #topLevel: number;
+  #last: (NearAndFar<Window> & { texels: NearAndFar<number> }) | undefined;
+  #tuning: Tuning | undefined;
+
+  /** @param size The texels along each side of a field. */
+  constructor(size: number, topLevel: number) {
+    this.#size = size;
+    this.#topLevel = topLevel;
+  }
+
+  /** Makes the next step drop the history. */
+  reset(): void {
+    this.#last = undefined;
+  }
+
+  next(scene: FoamScene): FoamStep {
+    const { time, dt, viewer, settings, wind, swell } = scene;
+    const size = this.#size;
+    const [currentX, currentZ] = scene.cascades[0].current;
+    const drift: Pair = [currentX * time, currentZ * time];
+    const texels = { near: settings.nearExtent / size, far: settings.farExtent / size };
+    const now = {
+      texels,
+      near: windowAround(viewer, drift, texels.near, size),
+      far: windowAround(viewer, drift, texels.far, size),
+    };
+    const last = this.#last;
+    const continues = last?.texels.near === texels.near && last.texels.far === texels.far;
+    const before = continues ? last : now;
+    this.#last = now;
+
+    const field = (name: "near" | "far"): FieldStep => {
+      const texel = texels[name];
+      const { corner, index } = now[name];
+      const moved = (axis: number) => index[axis] - before[name].index[axis];
+      return {
+        texel,
+        first: [corner[0] + texel / 2, corner[1] + texel / 2],
+        shift: [limited(moved(0), size), limited(moved(1), size)],
+        stencil: spreadingStencil((settings.diffusion * dt) / (texel * texel), wind.direction),
+      };
+    };
+    const inFar = (axis: number) =>
+      ((now.near.index[axis] + 0.5) * texels.near) / texels.far - before.far.index[axis] - 0.5;
+    const { law, cascades } = this.#tune(scene);
+    return {
+      time,
+      dt,
+      reset: !continues,
+      law,
+      cascades,
+      swell,
+      near: field("near"),
+      far: field("far"),
+      nearInFar: [limited(inFar(0), 2 * size), limited(inFar(1), 2 * size)],
+    };
+  }
+
+  #tune({ settings, cascades: modes, swell, wind }: FoamScene): Tuning {
+    const inputs = [settings, swell, wind.speed, ...modes];
+    if (this.#tuning?.inputs.every((input, at) => input === inputs[at])) return this.#tuning;
+    const cascades = modes.map((one) => ({
+      patchSize: one.patchSize,
+      level: Math.min(smoothingLevel(one, settings.smoothing), this.#topLevel),
+    }));
+    const calibratedBias = () => {
+      const stretch = new Stretch().addSwell(swell);
+      for (const [slot, one] of modes.entries()) stretch.addCascade(one, cascades[slot].level);
+      return biasForCover(settings.amount * monahanCover(wind.speed), stretch, CALIBRATED);
+    };
+    const law: FoamLaw = { ...settings, bias: settings.bias ?? calibratedBias() };
+    this.#tuning = { inputs, law, cascades };
+    return this.#tuning;
+  }
+}
+
+function limited(value: number, most: number): number {
+  return Math.max(-most, Math.min(most, value));
+}

@@ -52,10 +52,12 @@ export function faultAt(file: string, line: number, message: string): SyntaxErro
 
 /** Whether the last column of an aligned table stops short, though the one before it does not. */
 function stopsShort(last: string, above: string): boolean {
-  const lastColumn = /\s+\S+\s*$/;
-  const start = above.search(lastColumn);
-  const aligned = start > 0 && last.search(lastColumn) === start && above[start + 1] === " ";
-  return aligned && /^[\s\d.E+-]+$/i.test(above) && last.length < above.trimEnd().length;
+  const lastGap = (line: string) =>
+    line.slice(0, line.trimEnd().lastIndexOf(" ") + 1).trimEnd().length;
+  const gap = lastGap(above);
+  const padded = above[gap + 1] === " " || last[gap + 1] === " ";
+  const aligned = gap > 0 && lastGap(last) === gap && padded;
+  return aligned && !/[^\s\d.E+-]/i.test(above) && last.length < above.trimEnd().length;
 }
 
 /** The lines that are not blank, one at a time. A byte-order mark counts as white space. */

@@ -58,8 +58,10 @@ function scaleFor(axis: Axis, values: readonly number[], range: readonly number[
   const scale = (axis.log ? scaleLog() : scaleLinear()).range(range);
   scale.domain(axis.domain ?? (least < most ? [least, most] : empty));
   if (!axis.domain) scale.nice();
-  // A logarithmic scale's format is blank for the ticks that would crowd it.
-  const ticks = scale.ticks(7).filter((tick) => scale.tickFormat(7)(tick) !== "");
+  const [from, to] = scale.domain();
+  // Over more than a decade, a logarithmic axis has no room for a tick at every digit.
+  const digits = !axis.log || to < 10 * from ? /^/ : to < 1000 * from ? /^[125]/ : /^1/;
+  const ticks = scale.ticks(7).filter((tick) => digits.test(tick.toExponential(0)));
   return { at: (value: number) => scale(value), ticks };
 }
 

@@ -1,5 +1,5 @@
 /** Runs a port through the cases of one size, and measures each answer. */
-import { decodeField, isOutputLength, outputStorage } from "../fft/layout.js";
+import { decodeField, type Format, isOutputLength, outputStorage } from "../fft/layout.js";
 import { show } from "../oracle/arguments.js";
 import type { TransformCase } from "../oracle/cases.js";
 import { norm, ratio, relativeL2, transformMetrics } from "../oracle/metrics.js";
@@ -23,6 +23,8 @@ export interface TrialOptions {
   /** Whether a case that passed is not run again. */
   readonly repeatOnlyFailures?: boolean;
   readonly onObservation?: (observation: Observation) => void;
+  /** What to add to the reason when a run gives no field, such as what a program printed. */
+  readonly lastWords?: () => string;
 }
 
 /** A run that gave no field. */
@@ -42,15 +44,22 @@ class WrongLength extends Error {
   constructor(
     readonly length: number,
     expected: number,
+    precision: string,
   ) {
-    super(`the output has ${length} numbers, and should have ${expected}`);
+    super(`the output's length is ${length}, and should be ${expected} ${precision} numbers`);
   }
 }
 
-/** A copy, since a port may reuse its buffer. An element that is no number becomes NaN. */
-function copyOutput(output: ArrayLike<number>): Float64Array {
+/**
+ * Checks what a port returned, and copies it, since a port may reuse its buffer. An element that
+ * is no number becomes NaN.
+ */
+export function takeOutput(output: ArrayLike<number>, format: Format, size: number): Float64Array {
   if (typeof output !== "object" || typeof output?.length !== "number") {
     throw new TypeError(`the port returned ${show(output)}, and should return an array of numbers`);
+  }
+  if (!isOutputLength(output.length, format, size)) {
+    throw new WrongLength(output.length, outputStorage(format, size).length, format.precision);
   }
   if (ArrayBuffer.isView(output)) return new Float64Array(output);
   const copy = new Float64Array(output.length);
@@ -123,7 +132,7 @@ export class Trial {
       return checkAtMost(`size ${this.size} ${figure}`, worst.value, this.limits[figure], detail);
     });
     if (!this.breakdown) return checks;
-    const detail = `${this.breakdown.fixture}: ${this.breakdown.reason}`;
+    const detail = `${this.breakdown.fixture}: ${this.breakdown.reason.split("\n")[0]}`;
     const name = `size ${this.size} output`;
     return [...checks, { name, status: "failed", value: null, limit: null, detail }];
   }
@@ -137,15 +146,13 @@ export class Trial {
   }
 
   private async collect(runner: Runner, testCase: TransformCase, run: number) {
-    const { plan, size } = this;
     try {
-      const output = copyOutput(await runner(testCase, size, run));
-      if (isOutputLength(output.length, plan, size)) return output;
-      throw new WrongLength(output.length, outputStorage(plan, size).length);
+      return takeOutput(await runner(testCase, this.size, run), this.plan, this.size);
     } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
       this.breakdown = {
         fixture: testCase.name,
-        reason: error instanceof Error ? error.message : String(error),
+        reason: [cause, this.options.lastWords?.()].filter(Boolean).join("\n"),
         length: error instanceof WrongLength ? error.length : undefined,
       };
       return undefined;

@@ -32,7 +32,6 @@ export interface TransformReport extends Report {
 export interface JudgeOptions extends TrialOptions {
   /** Which cases to run. Default: all. */
   readonly cases?: (plan: Plan, size: number) => Iterable<SolvedCase>;
-  readonly onSize?: (size: number) => void;
 }
 
 function* allCases(plan: Plan, size: number): Generator<SolvedCase> {
@@ -42,10 +41,9 @@ function* allCases(plan: Plan, size: number): Generator<SolvedCase> {
 }
 
 async function runTrials(runner: Runner, plan: Plan, options: JudgeOptions): Promise<Trial[]> {
-  const { cases = allCases, onSize } = options;
+  const { cases = allCases } = options;
   const trials: Trial[] = [];
   for (const size of plan.sizes) {
-    onSize?.(size);
     const trial = new Trial(plan, size, options);
     await trial.run(runner, cases(plan, size));
     trials.push(trial);

@@ -1,0 +1,86 @@
+/** A folder of cases, for an engine that cannot be spawned: its manifest, and its files' names. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { BYTES_PER_NUMBER, toBytes } from "../fft/half-float.js";
+import { encodeSpectrum, outputStorage } from "../fft/layout.js";
+import { type Plan, resolvePlan, type VerifyOptions } from "../gates/transform-options.js";
+import type { Runner } from "../gates/transform-trial.js";
+import { transformCases } from "../oracle/cases.js";
+import { type Files, readJson } from "./files.js";
+import { readNumbers } from "./program-port.js";
+
+/** It covers the cases too: inputs are made again from the seed when answers are judged. */
+const VERSION = 1;
+export const MANIFEST = "manifest.json";
+export const OUTPUTS = "outputs";
+
+const outputName = (size: number, name: string, run: number) =>
+  `${OUTPUTS}/${size}-${name}.${run}.bin`;
+
+/** Each input, and then the manifest, which asks for two runs of each. */
+export function* fixtureFiles(folder: string, plan: Plan): Files {
+  const { precision, sizes, convention, seed } = plan;
+  const cases = [];
+  for (const size of sizes) {
+    const outputBytes = outputStorage(plan, size).length * BYTES_PER_NUMBER[precision];
+    for (const { name, spectrum } of transformCases(size, plan)) {
+      const input = `inputs/${size}-${name}.bin`;
+      const bytes = toBytes(encodeSpectrum(spectrum, plan, size), precision);
+      yield [join(folder, input), bytes];
+      for (const run of [1, 2]) {
+        const output = outputName(size, name, run);
+        cases.push({ name, size, input, inputBytes: bytes.length, output, outputBytes });
+      }
+    }
+  }
+  const manifest = { version: VERSION, precision, sizes, convention, seed, cases };
+  yield [join(folder, MANIFEST), `${JSON.stringify(manifest, null, 2)}\n`];
+}
+
+const manifestSchema = z.object({
+  version: z.literal(VERSION),
+  precision: z.string(),
+  sizes: z.array(z.number()),
+  convention: z.looseObject({}),
+  seed: z.number(),
+});
+
+function readOptions(folder: string): VerifyOptions {
+  const path = join(folder, MANIFEST);
+  if (!existsSync(path))
+    throw new Error(`${path} does not exist. Make it with: fixtures --out DIR`);
+  const { data, error } = manifestSchema.safeParse(readJson(path));
+  if (error) {
+    const [issue] = error.issues;
+    throw new Error(
+      `${path} is no manifest of version ${VERSION}: ${issue.path.join(".")}: ${issue.message}`,
+    );
+  }
+  const { version: _, ...options } = data;
+  return options as VerifyOptions;
+}
+
+/** The plan that a folder was written for. An option that contradicts it is refused. */
+export function folderPlan(folder: string, given: VerifyOptions): Plan {
+  const written = readOptions(folder);
+  const plan = resolvePlan({ ...written, tolerance: given.tolerance });
+  const asked = resolvePlan({ ...written, ...given });
+  for (const option of ["precision", "sizes", "convention", "seed"] as const) {
+    if (JSON.stringify(asked[option]) !== JSON.stringify(plan[option])) {
+      throw new Error(
+        `--${option} differs from ${join(folder, MANIFEST)}. Give it to the fixtures command instead.`,
+      );
+    }
+  }
+  return plan;
+}
+
+/** Reads the answers. Their names follow from the plan, so no edit of the manifest's list skips one. */
+export function folderRunner(folder: string, { precision }: Plan): Runner {
+  return ({ name }, size, run) => {
+    const path = join(folder, outputName(size, name, run));
+    if (!existsSync(path)) throw new Error(`${path} is missing`);
+    return readNumbers(path, precision);
+  };
+}

@@ -1,0 +1,91 @@
+/** Any program as a port: it reads one file of raw numbers, and writes another. */
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { BYTES_PER_NUMBER, fromBytes, toBytes } from "../fft/half-float.js";
+import type { Port, Precision } from "../fft/port.js";
+import { readBytes } from "./files.js";
+import { Guest, onInterrupt, TimeLimit } from "./program-process.js";
+
+/** A port that lives outside this process. */
+export interface OutsidePort {
+  readonly port: Port;
+  /** What it printed on its last run. */
+  lastWords(): string;
+  /** Frees what it holds. It throws if the port never could start. */
+  close(): void;
+}
+
+/** Twice the largest field: 2048² cells of four f64. */
+const MOST_BYTES = 2 * 2048 ** 2 * 4 * 8;
+
+/** Reads a file of raw little-endian numbers. */
+export function readNumbers(path: string, precision: Precision): Float64Array {
+  const bytes = readBytes(path, MOST_BYTES);
+  if (bytes.length % BYTES_PER_NUMBER[precision] !== 0) {
+    throw new RangeError(`the output has ${bytes.length} bytes: no whole number of ${precision}`);
+  }
+  return fromBytes(bytes, precision);
+}
+
+const START_FAULTS: Record<string, string> = {
+  ENOENT: "no such program. For one in this folder, put ./ before its name.",
+  EACCES: "it is not executable",
+};
+
+/**
+ * @param words The program and its arguments, in which `{size}`, `{input}` and `{output}` are
+ *   replaced.
+ * @param timeout The most seconds that one run may take.
+ */
+export function programPort(
+  words: readonly string[],
+  precision: Precision,
+  timeout: number,
+): OutsidePort {
+  const [command, ...args] = words;
+  for (const placeholder of ["{input}", "{output}"]) {
+    if (!args.some((arg) => arg.includes(placeholder))) {
+      throw new Error(
+        `the program's arguments lack ${placeholder}. Write: verify -- PROGRAM {size} {input} {output}`,
+      );
+    }
+  }
+  const folder = mkdtempSync(join(tmpdir(), "spectral-ocean-"));
+  const [input, output] = [join(folder, "input.bin"), join(folder, "output.bin")];
+  const removeFolder = () => rmSync(folder, { recursive: true, force: true });
+  const cancel = onInterrupt(removeFolder);
+  const limit = new TimeLimit(timeout);
+  let guest: Guest | undefined;
+  let startError: Error | undefined;
+
+  const refuse = ({ code = "", message }: NodeJS.ErrnoException): never => {
+    startError = new Error(`cannot run ${command}: ${START_FAULTS[code] ?? message}`);
+    throw startError;
+  };
+  const port: Port = async (spectrum, size) => {
+    limit.requireNoHang();
+    if (startError) throw startError;
+    writeFileSync(input, toBytes(spectrum, precision));
+    // An earlier run's answer must not pass for this one's.
+    rmSync(output, { recursive: true, force: true });
+    const values: Record<string, string> = { size: `${size}`, input, output };
+    const filled = args.map((arg) =>
+      arg.replace(/\{(size|input|output)\}/g, (_, name) => values[name]),
+    );
+    guest = new Guest(command, filled);
+    const failure = await limit.wait(guest, guest.ended.catch(refuse));
+    if (failure) throw new Error(`the program ${failure}`);
+    if (!existsSync(output)) throw new Error("the program wrote no output file");
+    return readNumbers(output, precision);
+  };
+  return {
+    port,
+    lastWords: () => guest?.lastWords ?? "",
+    close() {
+      cancel();
+      removeFolder();
+      if (startError) throw startError;
+    },
+  };
+}

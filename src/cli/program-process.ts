@@ -1,0 +1,107 @@
+/** Runs somebody's code in a process of its own, where it can neither hang nor end the command. */
+import { type ChildProcess, spawn } from "node:child_process";
+
+/** How much of what a process printed is kept, in characters. */
+const KEPT_OUTPUT = 2000;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const HAS_PROCESS_GROUPS = process.platform !== "win32";
+
+/** Runs `cleanUp` if a signal ends the command. Returns the function that cancels this. */
+export function onInterrupt(cleanUp: () => void): () => void {
+  const handle = (signal: NodeJS.Signals) => {
+    cancel();
+    cleanUp();
+    if (process.listenerCount(signal) === 0) process.kill(process.pid, signal);
+  };
+  const cancel = () => {
+    for (const signal of SIGNALS) process.off(signal, handle);
+  };
+  for (const signal of SIGNALS) process.on(signal, handle);
+  return cancel;
+}
+
+export interface GuestOptions {
+  /** Opens a channel to a Node process. */
+  readonly messages?: boolean;
+  /** Is given what the process prints, as it comes. */
+  readonly echo?: (text: string) => void;
+}
+
+/** A process, started without a shell, and whatever it starts in turn. */
+export class Guest {
+  readonly child: ChildProcess;
+  /** Null after exit status 0, else how it ended. It rejects if the process cannot start. */
+  readonly ended: Promise<string | null>;
+  private readonly printed = { stdout: "", stderr: "" };
+
+  constructor(command: string, args: readonly string[], { messages, echo }: GuestOptions = {}) {
+    this.child = spawn(command, args, {
+      stdio: ["ignore", "pipe", "pipe", ...(messages ? ["ipc" as const] : [])],
+      serialization: "advanced",
+      detached: HAS_PROCESS_GROUPS,
+    });
+    for (const stream of ["stdout", "stderr"] as const) {
+      this.child[stream]?.setEncoding("utf8").on("data", (text: string) => {
+        this.printed[stream] = (this.printed[stream] + text).slice(-KEPT_OUTPUT);
+        echo?.(text);
+      });
+    }
+    const cancel = onInterrupt(() => this.stop());
+    // What it left running would hold its pipes open.
+    this.child.on("exit", () => this.killGroup());
+    this.ended = new Promise<string | null>((resolve, reject) => {
+      this.child.on("error", reject);
+      this.child.on("close", (status, signal) => {
+        if (signal) resolve(`was killed by ${signal}`);
+        else resolve(status === 0 ? null : `exited with status ${status}`);
+      });
+    }).finally(cancel);
+  }
+
+  /** The end of its error output or, if there is none, of its standard output. */
+  get lastWords(): string {
+    const text = this.printed.stderr.trim() || this.printed.stdout.trim();
+    return text && `It printed:\n${text}`;
+  }
+
+  stop(): void {
+    if (this.child.exitCode === null && this.child.signalCode === null) this.killGroup();
+    this.child.stdout?.destroy();
+    this.child.stderr?.destroy();
+  }
+
+  private killGroup(): void {
+    const { pid } = this.child;
+    try {
+      if (pid !== undefined) process.kill(HAS_PROCESS_GROUPS ? -pid : pid, "SIGKILL");
+    } catch {
+      // Nothing of it is left.
+    }
+  }
+}
+
+/** A limit on each run. Once one has hung, no other starts: each would wait as long. */
+export class TimeLimit {
+  private hasHung = false;
+
+  constructor(private readonly seconds: number) {}
+
+  requireNoHang(): void {
+    if (this.hasHung) throw new Error("not run, since an earlier run timed out");
+  }
+
+  /** Waits for `work`, or stops the guest when the time is up. */
+  async wait<T>(guest: Guest, work: Promise<T>): Promise<T> {
+    let timer: NodeJS.Timeout | undefined;
+    const expiry = new Promise<never>((_, reject) => {
+      timer = setTimeout(() => {
+        this.hasHung = true;
+        guest.stop();
+        reject(
+          new Error(`it timed out after ${this.seconds} s. If it is only slow, raise --timeout.`),
+        );
+      }, 1000 * this.seconds);
+    });
+    return Promise.race([work, expiry]).finally(() => clearTimeout(timer));
+  }
+}

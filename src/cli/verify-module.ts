@@ -1,0 +1,98 @@
+/**
+ * A JavaScript module's default export as a port. It runs in a Node process of its own, so that
+ * what it prints stays off standard output, and `process.exit(0)` cannot pass for a verdict.
+ */
+import { statSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import type { VerifyOptions } from "../gates/transform-options.js";
+import type { OutsidePort } from "./program-port.js";
+import { Guest, TimeLimit } from "./program-process.js";
+
+/** What the other process runs. It answers once when loaded, and once for each spectrum. */
+const HOST = `
+const answer = (work) =>
+  work().then((value) => process.send({ value }))
+    .catch((error) => process.send({ error: error?.message ?? String(error) }));
+
+process.on("disconnect", () => process.exit());
+answer(async () => {
+  const { default: exported, precision, convention } = await import(process.argv.pop());
+  const port = exported?.default ?? exported;
+  if (typeof port !== "function") {
+    throw new Error("its default export must be a function of (spectrum, size), got " + typeof port);
+  }
+  process.on("message", ({ spectrum, size }) => answer(async () => {
+    // As it arrives, the spectrum is a view into a larger buffer.
+    const field = await port(spectrum.slice(), size);
+    if (typeof field !== "object" || typeof field?.length !== "number") return field;
+    if (ArrayBuffer.isView(field)) return new Float64Array(field);
+    return Float64Array.from(field, (value) => (typeof value === "number" ? value : NaN));
+  }));
+  return { precision, convention };
+});`;
+
+export interface ModulePort extends OutsidePort {
+  /** The module's exports of these names, unchecked. */
+  readonly declared: Pick<VerifyOptions, "precision" | "convention">;
+}
+
+/** The next answer, or the reason that none came. */
+function nextAnswer<T>(guest: Guest): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onClose = async () => reject(new Error(`its process ${(await guest.ended) ?? "exited"}`));
+    const onMessage = (message: { value: T } | { error: string }) => {
+      guest.child.off("close", onClose);
+      if ("error" in message) reject(new Error(message.error));
+      else resolve(message.value);
+    };
+    guest.child.once("close", onClose).once("message", onMessage);
+  });
+}
+
+/**
+ * @param timeout The most seconds that loading, or one run, may take.
+ * @param note Is given what the module prints.
+ */
+export async function modulePort(
+  path: string,
+  timeout: number,
+  note: (text: string) => void,
+): Promise<ModulePort> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new Error(`${path} ${stats ? "is not a file" : "does not exist"}`);
+  const limit = new TimeLimit(timeout);
+  let guest: Guest;
+
+  // Loaders that this command was started with, such as tsx, serve the module too.
+  const args = [...process.execArgv, "--eval", HOST, pathToFileURL(path).href];
+  const load = async () => {
+    guest = new Guest(process.execPath, args, {
+      messages: true,
+      echo: (text) => note(text.trimEnd()),
+    });
+    try {
+      return await limit.wait(guest, nextAnswer<ModulePort["declared"]>(guest));
+    } catch (error) {
+      guest.stop();
+      const [cause] = (error as Error).message.split("\n");
+      const advice = cause.startsWith("Unknown file extension")
+        ? ". Give a .js or .mjs module, or a program as: verify -- PROGRAM {size} {input} {output}"
+        : "";
+      throw new Error(`cannot load ${path}: ${cause}${advice}`);
+    }
+  };
+
+  return {
+    declared: await load(),
+    async port(spectrum, size) {
+      limit.requireNoHang();
+      if (!guest.child.connected) await load();
+      const answer = nextAnswer<ArrayLike<number>>(guest);
+      // If the process dies meanwhile, the answer says how.
+      guest.child.send({ spectrum, size }, () => {});
+      return limit.wait(guest, answer);
+    },
+    lastWords: () => guest.lastWords,
+    close: () => guest.stop(),
+  };
+}

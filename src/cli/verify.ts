@@ -1,0 +1,113 @@
+/** `verify`: gates a transform in a module, in a program, or in a folder of answers. */
+import { Gallery } from "../formats/report-pictures.js";
+import { sizeTable } from "../formats/report-transform.js";
+import { type Plan, resolvePlan, type VerifyOptions } from "../gates/transform-options.js";
+import {
+  type JudgeOptions,
+  judgePort,
+  judgeRuns,
+  type TransformReport,
+} from "../gates/verify-transform.js";
+import { folderPlan, folderRunner } from "./fixtures-folder.js";
+import { type OutsidePort, programPort } from "./program-port.js";
+import { addReportOptions, emitReport, type ReportFlags } from "./report-output.js";
+import type { AddCommand, Terminal } from "./terminal.js";
+import { addCaseOptions, givenOptions, parseNumber } from "./verify-flags.js";
+import { modulePort } from "./verify-module.js";
+
+interface Flags extends VerifyOptions, ReportFlags {
+  readonly dir?: string;
+  readonly timeout: number;
+}
+
+const LONGEST_TIMEOUT = 86_400;
+/** The least time between two lines of progress, in ms. */
+const PROGRESS_INTERVAL = 1000;
+
+const EXAMPLES = `
+Examples:
+  spectral-ocean verify port.mjs --precision f64
+  spectral-ocean verify --convention fftw -- ./my-fft {size} {input} {output}
+  spectral-ocean verify --dir cases --junit report.xml
+
+A module's default export is (spectrum, size) => field. A program reads {input} and writes
+{output}: raw little-endian numbers of --precision. Unless a convention is declared, both are
+N*N pairs of re, im, the spectrum is centred, the exponent is positive, and nothing is scaled.`;
+
+/** Shows progress once a run is long, and keeps pictures if there is a gallery. */
+function watchers(terminal: Terminal, gallery?: Gallery): JudgeOptions {
+  let shown = performance.now();
+  return {
+    onObservation(observation) {
+      gallery?.add(observation);
+      if (performance.now() - shown < PROGRESS_INTERVAL) return;
+      shown = performance.now();
+      terminal.note(`verifying size ${observation.size}: ${observation.testCase.name}`);
+    },
+  };
+}
+
+async function judgeOutside(outside: OutsidePort, plan: () => Plan, options: JudgeOptions) {
+  try {
+    return await judgePort(outside.port, plan(), { ...options, lastWords: outside.lastWords });
+  } finally {
+    outside.close();
+  }
+}
+
+async function judge(
+  words: readonly string[],
+  flags: Flags,
+  terminal: Terminal,
+  options: JudgeOptions,
+): Promise<TransformReport> {
+  const { dir, timeout } = flags;
+  const given = givenOptions(flags);
+  if ((dir === undefined) === (words.length === 0)) {
+    throw new Error("give one of: MODULE, or -- PROGRAM {size} {input} {output}, or --dir DIR");
+  }
+  if (!(timeout > 0 && timeout <= LONGEST_TIMEOUT)) {
+    throw new RangeError(
+      `--timeout must be above 0 and at most ${LONGEST_TIMEOUT} s, got ${timeout}`,
+    );
+  }
+  if (dir !== undefined) {
+    const plan = folderPlan(dir, given);
+    return judgeRuns(folderRunner(dir, plan), plan, options);
+  }
+  // Bad flags are refused before any of the user's code runs.
+  const plan = resolvePlan(given);
+  if (words.length > 1) {
+    return judgeOutside(programPort(words, plan.precision, timeout), () => plan, options);
+  }
+  const module = await modulePort(words[0], timeout, terminal.note);
+  return judgeOutside(module, () => resolvePlan({ ...module.declared, ...given }), options);
+}
+
+export const addVerify: AddCommand = (program, terminal) => {
+  const command = program
+    .command("verify")
+    .summary("gate an FFT, and name its faults")
+    .description("Gate a 2D inverse FFT in any language, and say what is wrong with it.")
+    .usage("[options] (MODULE | --dir DIR | -- PROGRAM {size} {input} {output})")
+    .argument("[words...]")
+    .option("--dir <dir>", "judge the answers in a folder that the fixtures command wrote");
+  addCaseOptions(command)
+    .option(
+      "--tolerance <limit>",
+      "the limit on the relative L2 error (default: by precision and size)",
+      parseNumber,
+    )
+    .option("--timeout <seconds>", "the time limit of each run", parseNumber, 30);
+  addReportOptions(command)
+    .addHelpText("after", EXAMPLES)
+    .action(async (words: string[], flags: Flags) => {
+      const gallery = flags.html ? new Gallery() : undefined;
+      const report = await judge(words, flags, terminal, watchers(terminal, gallery));
+      await emitReport(report, flags, terminal, {
+        title: `${flags.dir ?? words.join(" ")} (${report.precision})`,
+        body: sizeTable(report),
+        figures: () => gallery?.figures(report) ?? [],
+      });
+    });
+};

@@ -1,11 +1,15 @@
 /** The `spectral-ocean` command: its subcommands, and its exit status. */
 import { Command, CommanderError } from "commander";
+import { addFixtures } from "./fixtures.js";
 import { addSimulate } from "./simulate.js";
 import { addSpectrum } from "./spectrum.js";
 import { addStats } from "./stats.js";
 import type { AddCommand, Terminal } from "./terminal.js";
+import { addVerify } from "./verify.js";
 
 const COMMANDS: AddCommand[] = [
+  addVerify,
+  addFixtures,
   addStats,
   addSpectrum,
   addSimulate,

@@ -25,6 +25,10 @@ const sum = (values: Float64Array) => {
   return total;
 };
 
+const divide = (values: Float64Array, by: number) => {
+  for (let at = 0; at < values.length; at++) values[at] /= by;
+};
+
 /** ∫ D dθ = 1, at five frequencies across the band. The limit is a tenth of the variance's. */
 export function checkNormalisation({ cascade }: SeededCascade): Check {
   const { band, water, systems } = cascade;
@@ -78,7 +82,9 @@ function checkScatter(name: string, mean: number, squares: number, largest: numb
 export function realisedVariance({ variances, modes }: SeededCascade) {
   const { size, coefficients: a } = modes;
   const expected = sum(variances);
-  let [realised, squares, largest] = [0, 0, 0];
+  let realised = 0;
+  let squares = 0;
+  let largest = 0;
   for (let z = 0, cell = 0; z < size; z++) {
     for (let x = 0; x < size; x++, cell++) {
       const partner = partnerIndex(x, z, size);
@@ -107,7 +113,8 @@ export function checkRealisedVariance(figures: ReturnType<typeof realisedVarianc
  * percent in the amplitudes, which the scatter of the total would hide.
  */
 export function checkModePower({ variances, modes: { coefficients: a } }: SeededCascade): Check {
-  let [total, count] = [0, 0];
+  let total = 0;
+  let count = 0;
   for (let cell = 0; cell < variances.length; cell++) {
     if (Math.abs(variances[cell]) < NO_VARIANCE) continue;
     total += (2 * (a[2 * cell] ** 2 + a[2 * cell + 1] ** 2)) / variances[cell];
@@ -148,7 +155,7 @@ export async function checkHeightField(
   const spectrum = heightSpectrum(modes, PROBE_TIME);
   // At unit norm, a band that is all but empty does not underflow in f32.
   const scale = norm(spectrum);
-  if (scale !== 0) for (let at = 0; at < spectrum.length; at++) spectrum[at] /= scale;
+  if (scale !== 0) divide(spectrum, scale);
   const residual = hermitianResidual(spectrum, modes.size);
   const field = await backend.transform(spectrum, modes.size);
   const [real, imaginary] = [norm(field, 0, 2), norm(field, 1, 2)];

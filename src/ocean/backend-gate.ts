@@ -123,10 +123,12 @@ function fieldLimit(precision: Backend["precision"], { modes }: SlotCase, time: 
 /** ‖actual − scale · expected‖ / ‖scale · expected‖, and NaN for a field of the wrong length. */
 function fieldError(expected: Fields["height"], scale: number, actual?: ArrayLike<number>): number {
   if (actual?.length !== expected.length) return Number.NaN;
-  let [error, whole] = [0, 0];
+  let error = 0;
+  let whole = 0;
   for (let cell = 0; cell < expected.length; cell++) {
     const value = scale * expected[cell];
-    error += (actual[cell] - value) ** 2;
+    const off = actual[cell] - value;
+    error += off * off;
     whole += value * value;
   }
   return Math.sqrt(error / whole);

@@ -99,6 +99,12 @@ export function referenceFields(modes: Modes, time: number): Fields {
   return fields;
 }
 
+function scaled(values: Float64Array, by: number): Float64Array {
+  const result = new Float64Array(values.length);
+  for (let at = 0; at < values.length; at++) result[at] = by * values[at];
+  return result;
+}
+
 /** A case with noise in every mode within reach. Slots of one size differ only by a scale. */
 function noiseCase(
   name: string,
@@ -110,7 +116,7 @@ function noiseCase(
     const { reach, ...rest } = settings(size);
     // The highest wavenumber is about 3 rad/m at every size, so all eight fields are of one order.
     const patchSize = 2 * reach + 3;
-    const coefficients = unitNoise([0x6a7e, size], 0, size, reach).map((value) => value / size);
+    const coefficients = scaled(unitNoise([0x6a7e, size], 0, size, reach), 1 / size);
     coefficients.fill(0, size * (size + 1), size * (size + 1) + 2);
     const omega = frequencyTable({ size, patchSize, water: WATER });
     const modes = { size, patchSize, coefficients, reach, omega, ...rest };
@@ -120,9 +126,7 @@ function noiseCase(
     const { modes, fields } = bySize.get(size) ?? make(size);
     bySize.set(size, { modes, fields });
     const scale = 2 ** -slot;
-    const coefficients = modes.coefficients.slice();
-    for (let at = 0; at < coefficients.length; at++) coefficients[at] *= scale;
-    return { modes: { ...modes, coefficients }, fields, scale };
+    return { modes: { ...modes, coefficients: scaled(modes.coefficients, scale) }, fields, scale };
   };
   return { name, time: () => time, oneByOne: false, forSlot };
 }

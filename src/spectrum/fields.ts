@@ -49,38 +49,59 @@ export function displacementGain(
   return choppiness / (orbitDepth === Infinity ? k : k * Math.tanh(k * orbitDepth));
 }
 
+/** k in rad/m for each cell along one axis. */
+function axisWavenumbers({ size, patchSize }: FieldGrid): Float64Array {
+  return Float64Array.from(
+    { length: size },
+    (_, index) => (2 * Math.PI * (index - size / 2)) / patchSize,
+  );
+}
+
+/** c H, of which the horizontal fields are derivatives. */
+function displacementPotential(height: Float64Array, grid: FieldGrid): Float64Array {
+  const k = axisWavenumbers(grid);
+  const potential = new Float64Array(height.length);
+  for (let z = 0, at = 0; z < k.length; z++) {
+    for (let x = 0; x < k.length; x++, at += 2) {
+      if (height[at] === 0 && height[at + 1] === 0) continue;
+      const gain = displacementGain(Math.sqrt(k[x] * k[x] + k[z] * k[z]), grid);
+      potential[at] = gain * height[at];
+      potential[at + 1] = gain * height[at + 1];
+    }
+  }
+  return potential;
+}
+
+/** A spectrum times a field's (i kx)^x (i kz)^z. */
+function derivative(name: FieldName, of: Float64Array, grid: FieldGrid): Float64Array {
+  const order = ORDERS[name];
+  const k = axisWavenumbers(grid);
+  const powers = (power: number) =>
+    k.map((value, index) => (index === 0 && power % 2 === 1 ? 0 : value ** power));
+  const alongX = powers(order.x);
+  const alongZ = powers(order.z);
+  const turnRe = [1, 0, -1][order.x + order.z];
+  const turnIm = [0, 1, 0][order.x + order.z];
+
+  const spectrum = new Float64Array(of.length);
+  for (let z = 0, at = 0; z < k.length; z++) {
+    for (let x = 0; x < k.length; x++, at += 2) {
+      const gain = alongX[x] * alongZ[z];
+      spectrum[at] = gain * (turnRe * of[at] - turnIm * of[at + 1]);
+      spectrum[at + 1] = gain * (turnRe * of[at + 1] + turnIm * of[at]);
+    }
+  }
+  return spectrum;
+}
+
 /** The spectrum of one field, from the height's. Both are centred, as N² pairs of re, im. */
 export function fieldSpectrum(
   name: FieldName,
   height: Float64Array,
   grid: FieldGrid,
 ): Float64Array {
-  const { size } = grid;
-  const order = ORDERS[name];
-  const k = Float64Array.from(
-    { length: size },
-    (_, index) => (2 * Math.PI * (index - size / 2)) / grid.patchSize,
-  );
-  const powers = (power: number) =>
-    k.map((value, index) => (index === 0 && power % 2 === 1 ? 0 : value ** power));
-  const alongX = powers(order.x);
-  const alongZ = powers(order.z);
-  const [turnRe, turnIm] = [
-    [1, 0],
-    [0, 1],
-    [-1, 0],
-  ][order.x + order.z];
-
-  const spectrum = new Float64Array(height.length);
-  for (let z = 0, at = 0; z < size; z++) {
-    for (let x = 0; x < size; x++, at += 2) {
-      let gain = alongX[x] * alongZ[z];
-      if (order.horizontal) gain *= displacementGain(Math.sqrt(k[x] * k[x] + k[z] * k[z]), grid);
-      spectrum[at] = gain * (turnRe * height[at] - turnIm * height[at + 1]);
-      spectrum[at + 1] = gain * (turnRe * height[at + 1] + turnIm * height[at]);
-    }
-  }
-  return spectrum;
+  const { horizontal } = ORDERS[name];
+  return derivative(name, horizontal ? displacementPotential(height, grid) : height, grid);
 }
 
 /**
@@ -91,7 +112,8 @@ export function fieldSpectrum(
  */
 export function fieldSpectra(modes: Modes, time: number): Record<FieldName, Float64Array> {
   const height = heightSpectrum(modes, time);
-  return mapFields((name) => fieldSpectrum(name, height, modes));
+  const potential = displacementPotential(height, modes);
+  return mapFields((name) => derivative(name, ORDERS[name].horizontal ? potential : height, modes));
 }
 
 /** Makes one value for each of the eight fields. */

@@ -34,7 +34,7 @@ export interface Modes {
 
 /** Index of the cell that holds −k. On a Nyquist line −k wraps round to that same line. */
 export function partnerIndex(x: number, z: number, size: number): number {
-  return ((size - z) % size) * size + ((size - x) % size);
+  return (z === 0 ? 0 : size - z) * size + (x === 0 ? 0 : size - x);
 }
 
 /**
@@ -46,22 +46,40 @@ export function partnerIndex(x: number, z: number, size: number): number {
 export function heightSpectrum(modes: Modes, time: number): Float64Array {
   const { size, reach, coefficients: a, omega, current } = modes;
   const centre = size / 2;
+  // e^(−i k·U t) is a factor along x times a factor along z.
   const drift = (-2 * Math.PI * time) / modes.patchSize;
+  const [alongX, alongZ] = current.map((speed) => phasors(size, drift * speed));
   const height = new Float64Array(2 * size * size);
-  for (let z = centre - reach; z <= centre + reach; z++) {
-    for (let x = centre - reach; x <= centre + reach; x++) {
-      const here = 2 * (z * size + x);
-      const there = 2 * partnerIndex(x, z, size);
-      const cos = Math.cos(omega[here / 2] * time);
-      const sin = Math.sin(omega[here / 2] * time);
-      const re = (a[here] + a[there]) * cos + (a[here + 1] + a[there + 1]) * sin;
-      const im = (a[here + 1] - a[there + 1]) * cos - (a[here] - a[there]) * sin;
-      const carried = drift * ((x - centre) * current[0] + (z - centre) * current[1]);
-      const carriedCos = Math.cos(carried);
-      const carriedSin = Math.sin(carried);
-      height[here] = re * carriedCos - im * carriedSin;
-      height[here + 1] = re * carriedSin + im * carriedCos;
+  let frequency = 0;
+  let cos = 1;
+  let sin = 0;
+  for (let modeZ = 0; modeZ <= reach; modeZ++) {
+    for (let modeX = 0; modeX <= reach; modeX++) {
+      // A mode's mirror images in the axes come together, since they share their ω.
+      for (let mirror = 0; mirror < 4; mirror++) {
+        const x = mirror & 1 ? centre - modeX : centre + modeX;
+        const z = mirror & 2 ? centre - modeZ : centre + modeZ;
+        const here = 2 * (z * size + x);
+        const there = 2 * partnerIndex(x, z, size);
+        if (omega[here / 2] !== frequency) {
+          frequency = omega[here / 2];
+          cos = Math.cos(frequency * time);
+          sin = Math.sin(frequency * time);
+        }
+        const re = (a[here] + a[there]) * cos + (a[here + 1] + a[there + 1]) * sin;
+        const im = (a[here + 1] - a[there + 1]) * cos - (a[here] - a[there]) * sin;
+        const carriedCos = alongX.cos[x] * alongZ.cos[z] - alongX.sin[x] * alongZ.sin[z];
+        const carriedSin = alongX.sin[x] * alongZ.cos[z] + alongX.cos[x] * alongZ.sin[z];
+        height[here] = re * carriedCos - im * carriedSin;
+        height[here + 1] = re * carriedSin + im * carriedCos;
+      }
     }
   }
   return height;
+}
+
+/** e^(i · angle · mode) for each cell along one axis. */
+function phasors(size: number, angle: number): { cos: Float64Array; sin: Float64Array } {
+  const angles = Float64Array.from({ length: size }, (_, index) => angle * (index - size / 2));
+  return { cos: angles.map(Math.cos), sin: angles.map(Math.sin) };
 }

@@ -2,7 +2,7 @@
 import { cpuBackend } from "../cpu-backend/cpu-backend.js";
 import { webgpuBackend } from "../gpu-backend/backend.js";
 import type { Backend } from "../ocean/backend.js";
-import { openGpu } from "./node-gpu.js";
+import { hasHardwareGpu, openGpu } from "./node-gpu.js";
 
 export interface BackendFlags {
   readonly backend: "auto" | "cpu" | "webgpu";
@@ -31,12 +31,11 @@ export async function chooseBackend({ backend, precision }: BackendFlags): Promi
     throw new Error("--precision f64 needs --backend cpu: WebGPU computes in f32");
   }
   if (backend === "cpu" || precision === "f64") return onCpu(precision);
-  const gpu = await openGpu();
-  if (gpu.available && (gpu.hardware || backend === "webgpu")) {
-    const choice = `WebGPU on ${gpu.name}${gpu.hardware ? "" : ", a software adapter"}`;
-    return { backend: webgpuBackend(gpu.device, { mips: false }), choice, close: gpu.close };
+  if (backend === "auto" && !(await hasHardwareGpu())) {
+    return onCpu(precision, ", as no hardware GPU is open to Node");
   }
-  if (gpu.available) gpu.close();
-  else if (backend === "webgpu") throw new Error(gpu.reason);
-  return onCpu(precision, ", as no hardware GPU is open to Node");
+  const gpu = await openGpu();
+  if (!gpu.available) throw new Error(gpu.reason);
+  const choice = `WebGPU on ${gpu.name}${gpu.hardware ? "" : ", a software adapter"}`;
+  return { backend: webgpuBackend(gpu.device, { mips: false }), choice, close: gpu.close };
 }

@@ -73,8 +73,8 @@ async function transforms(): Promise<void> {
   }
   printTable(
     "One complex transform, in ms",
-    ["", ...SIZES.map(String), "Relative L2"],
-    Object.keys(times[0]).map((name) => [name, ...times.map((ms) => ms[name]), errors[name] ?? ""]),
+    ["", ...SIZES.map(String), "Relative L2 against fft.js"],
+    Object.keys(times[0]).map((name) => [name, ...times.map((ms) => ms[name]), errors[name] || ""]),
   );
   const ratios = (over: string, under: string) => times.map((ms) => ms[over] / ms[under]);
   printTable(

@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { RUNS = 4 };
+enum { RUNS = 4, PLANNING_SECONDS = 4 };
 
 static const struct { int padding, in_place; } LAYOUTS[] = {{0, 1}, {0, 0}, {8, 1}};
 
@@ -36,6 +36,7 @@ int main(int argc, char **argv) {
   if (!file || fread(input, sizeof *input, cells, file) != cells) return 2;
   fclose(file);
   fftwf_import_wisdom_from_filename(argv[2]);
+  fftwf_set_timelimit(PLANNING_SECONDS);
 
   double best = INFINITY;
   for (size_t layout = 0; layout < sizeof LAYOUTS / sizeof *LAYOUTS; layout++) {
@@ -43,7 +44,7 @@ int main(int argc, char **argv) {
     fftwf_complex *from = fftwf_alloc_complex(n * stride);
     fftwf_complex *to = LAYOUTS[layout].in_place ? from : fftwf_alloc_complex(n * stride);
     fftwf_plan plan = fftwf_plan_many_dft(2, shape, 1, from, stored, 1, 0, to, stored, 1, 0,
-                                          FFTW_BACKWARD, FFTW_MEASURE | FFTW_DESTROY_INPUT);
+                                          FFTW_BACKWARD, FFTW_PATIENT | FFTW_DESTROY_INPUT);
     for (int run = 0; run < RUNS; run++) {
       copy_rows(from, stride, input, n, n);
       double start = now_ms();

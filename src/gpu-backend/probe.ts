@@ -7,10 +7,11 @@ import { checked } from "./errors.js";
 import { Ledger } from "./ledger.js";
 import type { CascadeMaps, MapName } from "./maps.js";
 import { bind, compile, unroll } from "./pipelines.js";
+import { MAP_POINT } from "./point.js";
 import { readBuffer } from "./readback.js";
 import { Recorder } from "./recorder.js";
 import { MOST_CASCADES } from "./step/tick.js";
-import { SWELL_CODE, SWELL_WORDS, writeSwell, writeSwellPhases } from "./swell.js";
+import { SWELL_POINT, SWELL_STRUCT, SWELL_WORDS, writeSwell, writeSwellPhases } from "./swell.js";
 import { BUFFER } from "./usage.js";
 
 const WORKGROUP = 64;
@@ -75,11 +76,9 @@ function probeCode(maps: readonly CascadeMaps[]): string {
   const addCascade = (slot: number) => {
     const map = (name: MapName) => `bilinear(maps${slot}, ${maps[slot].layers[name]}, cell${slot})`;
     return /* wgsl */ `let cell${slot} = cell_at(anchor, ${slot}, offset);
-  point.displacement += ${map("displacement")};
-  point.slope += ${map("slope")}.xy;
-  point.partials += ${map("jacobian")};`;
+  point += map_point(${map("displacement")}, ${map("slope")}.xy, ${map("jacobian")});`;
   };
-  return /* wgsl */ `${SWELL_CODE}
+  return /* wgsl */ `${[MAP_POINT, SWELL_POINT, SWELL_STRUCT].join("\n")}
 struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MOST_CASCADES / 4}> }
 
 @group(0) @binding(0) var<uniform> sea: Sea;
@@ -105,20 +104,22 @@ fn cell_at(anchor: u32, slot: u32, offset: vec2f) -> vec2f {
   return cell + offset * sea.cells_per_metre[slot / 4][slot % 4];
 }
 
-fn surface(anchor: u32, offset: vec2f) -> Point {
-  var point = Point();
+fn surface(anchor: u32, offset: vec2f) -> mat3x3f {
+  var point = mat3x3f();
   ${unroll(maps.length, addCascade)}
   for (var band = 0u; band < sea.swell.count; band++) {
-    add_swell(&point, sea.swell.waves[band], anchors[anchor + CELL_WORDS + band], offset);
+    point += swell_point(sea.swell.waves[band], anchors[anchor + CELL_WORDS + band], offset);
   }
   return point;
 }
 
 // Newton's step, with both stretches raised where need be so that it descends even in a fold.
-fn newton_step(partials: vec3f, miss: vec2f) -> vec2f {
-  let least = 1 + (partials.x + partials.y) / 2 - length(vec2f((partials.x - partials.y) / 2, partials.z));
-  let raised = partials + vec3f(vec2f(max(0, 0.1 - least)), 0);
-  return (raised.z * miss.yx - (1 + raised.yx) * miss) / jacobian(raised);
+fn newton_step(point: mat3x3f, miss: vec2f) -> vec2f {
+  let along = 1 + vec2f(point[1].x, point[2].z);
+  let shear = vec2f(point[2].x, point[1].z);
+  let least = (along.x + along.y - length(vec2f(along.x - along.y, shear.x + shear.y))) / 2;
+  let raised = along + max(0, 0.1 - least);
+  return (shear * miss.yx - raised.yx * miss) / (raised.x * raised.y - shear.x * shear.y);
 }
 
 // Solves offset + D(offset) = 0 by descent on its potential, as src/surface/inversion.ts does.
@@ -129,11 +130,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   var offset = vec2f();
   var step = vec2f();
   var descent = 0.0;
-  var point = Point();
+  var point = mat3x3f();
   var miss = vec2f();
   for (var evaluations = 0; evaluations < 100; evaluations++) {
     point = surface(anchor, offset + step);
-    miss = offset + step + point.displacement.xz;
+    miss = offset + step + point[0].xz;
     if length(miss) < 2e-5 { break; }
     if dot(miss, step) > descent / 2 {
       step /= 2;
@@ -141,12 +142,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
       continue;
     }
     offset += step;
-    step = newton_step(point.partials, miss);
+    step = newton_step(point, miss);
     descent = -dot(miss, step);
   }
-  let d = point.displacement;
-  let p = point.partials;
-  answers[id.x] = array(d.x, d.y, d.z, point.slope.x, point.slope.y, p.x, p.y, p.z, length(miss));
+  for (var word = 0; word < 9; word++) { answers[id.x][word] = point[word / 3][word % 3]; }
+  answers[id.x][9] = length(miss);
 }
 `;
 }

@@ -1,49 +1,43 @@
-/** The swell bank in WGSL. It states `addSwell` once, for foam and for the probe. */
+/** The swell bank in WGSL: `addSwell`, stated once for foam, the probe and a renderer. */
 import { MAX_SWELL_BANDS, type SwellWave, swellPhase } from "../surface/swell.js";
 
 const TURN = 2 * Math.PI;
 
-export const SWELL_CODE = /* wgsl */ `
-// The eight fields at one undisplaced position, laid out as in the maps.
-struct Point {
-  displacement: vec3f, // dx, height, dz
-  slope: vec2f, // hx, hz
-  partials: vec3f, // dxx, dzz, dxz
-}
-
-fn jacobian(partials: vec3f) -> f32 {
-  return (1 + partials.x) * (1 + partials.y) - partials.z * partials.z;
-}
-
-struct SwellWave {
-  k: vec2f, // rad/m
-  amplitude: f32, // m
-  shift: f32, // gain / |k|, in m
-}
-
-struct Swell { waves: array<SwellWave, ${MAX_SWELL_BANDS}>, count: u32 }
-
-// Adds a wave at an offset in m from an anchor, where its phase is known.
-fn add_swell(point: ptr<function, Point>, wave: SwellWave, phase: f32, offset: vec2f) {
-  let k = wave.k;
+/**
+ * One wave's point (see point.ts), at an offset in m from an anchor where its phase is known.
+ * `swellVector` gives `wave`, and `swellPhase` gives `phase`.
+ */
+export const SWELL_POINT = /* wgsl */ `fn swell_point(wave: vec4f, phase: f32, offset: vec2f) -> mat3x3f {
+  let k = wave.xy;
   let turns = (phase + dot(k, offset)) * ${1 / TURN};
   let angle = (turns - round(turns)) * ${TURN}; // WGSL bounds sin and cos only within ±π.
-  let c = wave.amplitude * cos(angle);
-  let s = wave.amplitude * sin(angle);
-  (*point).displacement += vec3f(-wave.shift * k.x * s, c, -wave.shift * k.y * s);
-  (*point).slope -= k * s;
-  (*point).partials -= wave.shift * c * k.xyx * k.xyy;
-}
-`;
+  let c = cos(angle);
+  let s = sin(angle);
+  let amplitude = wave.z;
+  let sway = wave.w * k;
+  let turning = -vec3f(sway.x * c, amplitude * s, sway.y * c);
+  return mat3x3f(vec3f(-sway.x * s, amplitude * c, -sway.y * s), k.x * turning, k.y * turning);
+}`;
+
+/** A bank as a member of a uniform. */
+export const SWELL_STRUCT = /* wgsl */ `struct Swell { waves: array<vec4f, ${MAX_SWELL_BANDS}>, count: u32 }`;
 
 /** The size of a `Swell`, in 4-byte words. */
 export const SWELL_WORDS = 4 * MAX_SWELL_BANDS + 4;
 
+/** A wave as a shader takes it: kx, kz, A, and its horizontal amplitude over |k|. */
+export function swellVector({
+  kx,
+  kz,
+  amplitude,
+  gain,
+}: SwellWave): [number, number, number, number] {
+  return [kx, kz, amplitude, (amplitude * gain) / Math.hypot(kx, kz)];
+}
+
 /** Writes a `Swell` at the start of two views of one buffer. */
 export function writeSwell(floats: Float32Array, integers: Int32Array, bank: readonly SwellWave[]) {
-  for (const [band, { kx, kz, amplitude, gain }] of bank.entries()) {
-    floats.set([kx, kz, amplitude, gain / Math.hypot(kx, kz)], 4 * band);
-  }
+  for (const [band, wave] of bank.entries()) floats.set(swellVector(wave), 4 * band);
   integers[4 * MAX_SWELL_BANDS] = bank.length;
 }
 

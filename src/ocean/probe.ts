@@ -24,11 +24,11 @@ export type ProbedSurface = Pick<Surface, "cascades" | "swell" | "time">;
 
 /**
  * Submits its work before it returns. For each point x, z it gives `PROBED_WORDS` numbers: dx,
- * height, dz, hx, hz, dxx, dzz, dxz and the residual.
+ * height, dz, dxx, hx, dzx, dxz, hz, dzz and the residual.
  */
 export type MapProbe = (surface: ProbedSurface, points: Float64Array) => Promise<Float32Array>;
 
-export const PROBED_WORDS = 9;
+export const PROBED_WORDS = 10;
 
 /** A simulation whose fields are out of the CPU's reach. One that has `view` need not be this. */
 export interface ProbeMaker {
@@ -136,14 +136,15 @@ function fromWords(time: number, words: Float32Array): ProbeAnswer {
   const answer = blankAnswer(time, words.length / PROBED_WORDS);
   const point = new SurfacePoint();
   for (let index = 0, at = 0; at < words.length; index++, at += PROBED_WORDS) {
-    point.hx = words[at + 3];
-    point.hz = words[at + 4];
-    point.dxx = words[at + 5];
-    point.dzz = words[at + 6];
-    point.dxz = point.dzx = words[at + 7];
+    point.dxx = words[at + 3];
+    point.hx = words[at + 4];
+    point.dzx = words[at + 5];
+    point.dxz = words[at + 6];
+    point.hz = words[at + 7];
+    point.dzz = words[at + 8];
     answer.height[index] = words[at + 1];
     answer.jacobian[index] = point.jacobian();
-    answer.residual[index] = words[at + 8];
+    answer.residual[index] = words[at + 9];
     answer.displacement.set(words.subarray(at, at + 3), 3 * index);
     answer.normal.set(point.normal(), 3 * index);
   }

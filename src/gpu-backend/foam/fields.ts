@@ -88,13 +88,17 @@ export class GpuFoam implements FoamStore<GPUTexture> {
   }
 
   step(step: FoamStep): void {
-    const { device } = this.#ledger;
+    const recorder = new Recorder(this.#ledger.device, "foam");
+    this.record(recorder, step);
+    recorder.submit();
+  }
+
+  /** Records what `step` submits. The uniform is written at once, so a submission has one step. */
+  record(recorder: Recorder, step: FoamStep): void {
     const groups = this.textures.near.width / FOAM_TILE;
     this.#data.write(step);
-    device.queue.writeBuffer(this.#uniform, 0, this.#data.floats);
-    const recorder = new Recorder(device, "foam");
+    this.#ledger.device.queue.writeBuffer(this.#uniform, 0, this.#data.floats);
     for (const kernel of this.#kernels[this.#current]) recorder.dispatch(kernel, groups, groups);
-    recorder.submit();
     this.#current = 1 - this.#current;
   }
 

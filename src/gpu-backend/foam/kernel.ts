@@ -5,6 +5,8 @@
  * an f16. The texture is only ever written, so a renderer holds the same one on every frame.
  */
 import { unroll } from "../pipelines.js";
+import { MAP_POINT, POINT_JACOBIAN } from "../point.js";
+import { SWELL_POINT } from "../swell.js";
 import { FOAM_STEP_CODE } from "./uniform.js";
 
 /** Every WebGPU device lets a shader write this many textures. */
@@ -53,12 +55,12 @@ function bindings(field: "near" | "far", cascades: number): string {
 /** @param size The texels along each side of the field. */
 export function foamCode(field: "near" | "far", size: number, cascades: number): string {
   const addCascade = (slot: number) =>
-    `point.partials += cascade_partials(partials${slot}, step.cascades[${slot}], offset);`;
+    `partials += cascade_partials(partials${slot}, step.cascades[${slot}], offset);`;
   const reduce = (level: number) => /* wgsl */ `workgroupBarrier();
   if all(local.xy % ${2 ** (level - 1)} == vec2u()) {
     textureStore(level${level}, id.xy / ${2 ** (level - 1)}, merge(local.xy, ${2 ** (level - 2)}));
   }`;
-  return /* wgsl */ `${FOAM_STEP_CODE}
+  return /* wgsl */ `${[MAP_POINT, POINT_JACOBIAN, SWELL_POINT, FOAM_STEP_CODE].join("\n")}
 ${bindings(field, cascades)}
 
 fn in_field(at: vec2i) -> bool { return all(vec2u(at) < vec2u(${size})); }
@@ -71,12 +73,13 @@ fn cascade_partials(map: texture_2d<f32>, cascade: Cascade, offset: vec2f) -> ve
 }
 
 fn smoothed_jacobian(offset: vec2f) -> f32 {
-  var point = Point();
+  var partials = vec3f();
   ${unroll(cascades, addCascade)}
+  var point = map_point(vec3f(), vec2f(), partials);
   for (var band = 0u; band < step.swell.count; band++) {
-    add_swell(&point, step.swell.waves[band], step.phases[band / 4][band % 4], offset);
+    point += swell_point(step.swell.waves[band], step.phases[band / 4][band % 4], offset);
   }
-  return jacobian(point.partials);
+  return point_jacobian(point);
 }
 
 // A neighbour's density. Nothing crosses the edge, so beyond it a texel is its own neighbour.

@@ -2,9 +2,10 @@
 import type { FieldStep, FoamStep } from "../../surface/foam/step.js";
 import { MAX_SWELL_BANDS } from "../../surface/swell.js";
 import { MOST_CASCADES } from "../step/tick.js";
-import { SWELL_CODE, SWELL_WORDS, writeSwell, writeSwellPhases } from "../swell.js";
+import { SWELL_STRUCT, SWELL_WORDS, writeSwell, writeSwellPhases } from "../swell.js";
 
-export const FOAM_STEP_CODE = /* wgsl */ `${SWELL_CODE}
+export const FOAM_STEP_CODE = /* wgsl */ `${SWELL_STRUCT}
+
 struct Cascade {
   uv: vec2f, // of the anchor
   scale: f32, // 1 / L

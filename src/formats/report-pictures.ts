@@ -46,8 +46,8 @@ function picture(label: string, values: readonly Complex[], colour: typeof field
   const largest = moduli.filter(Number.isFinite).reduce((a, b) => Math.max(a, b), 0);
   const data = new Uint8ClampedArray(3 * values.length);
   values.forEach(([re, im], pixel) => {
-    const isFinite = Number.isFinite(moduli[pixel]);
-    data.set(isFinite ? colour(re / (largest || 1), im / (largest || 1)) : NOT_FINITE, 3 * pixel);
+    const isNumber = Number.isFinite(moduli[pixel]);
+    data.set(isNumber ? colour(re / (largest || 1), im / (largest || 1)) : NOT_FINITE, 3 * pixel);
   });
   const width = Math.sqrt(values.length);
   const png = encode({ width, height: width, channels: 3, data });

@@ -55,7 +55,31 @@ export function paddedFormats(plan: Plan, size: number): Format[] {
     .filter((format) => outputStorage(format, size).pitch > declaredPitch);
 }
 
-function* inputFaults(size: number): Generator<InputFault> {
+/**
+ * The ways to read an output, most likely first: as padded, or (undefined) as declared. A padded
+ * reading sees only the first few rows, which other faults can mimic. So it leads only if the
+ * padding is blank, and a single row counts only then, and at the declared width.
+ */
+function readings(output: Float64Array, plan: Plan, size: number): (Format | undefined)[] {
+  const formats = paddedFormats(plan, size);
+  const isBlank = (format: Format) => {
+    const { pitch, stride } = outputStorage(format, size);
+    const padding = output.subarray(size * stride, pitch);
+    return padding.every((value) => Object.is(value, padding[0]));
+  };
+  const hasRows = (format: Format) => outputStorage(format, size).pitch < output.length;
+  const isDeclaredWidth = ({ convention }: Format) =>
+    convention.outputRowAlignment === GPU_ROW_ALIGNMENT;
+  return [
+    ...formats.filter((format) => isBlank(format) && (hasRows(format) || isDeclaredWidth(format))),
+    undefined,
+    ...formats.filter((format) => !isBlank(format) && hasRows(format)),
+  ];
+}
+
+/** No fault comes first, since each of the others costs a transform. */
+function* inputFaults(size: number): Generator<InputFault | undefined> {
+  yield undefined;
   for (const x of INPUT_ORDERS) {
     for (const z of INPUT_ORDERS) if (x || z) yield { reversed: [x, z] };
   }
@@ -111,30 +135,17 @@ export class Diagnosis {
     return this.plan.convention.output === "real" ? keepReal(field) : field;
   }
 
-  /** Tries the cheap explanations first: each input fault costs a transform. */
   private search(observation: Observation): void {
-    const { plan, size, limit } = this;
-    const explains = (actual: Float64Array, input?: InputFault) => {
-      const found = findDistortion(this.undistorted(observation, input), actual, size, limit);
-      if (found) this.distortion = { ...found, input };
-      return found !== undefined;
-    };
-    if (explains(observation.actual)) return;
-
-    // One right row is weak evidence of padding, so it counts only at the declared width.
-    const padded = paddedFormats(plan, size).filter(
-      (format) =>
-        format.convention.outputRowAlignment === GPU_ROW_ALIGNMENT ||
-        outputStorage(format, size).pitch < observation.output.length,
-    );
-    const read = (format: Format) => decodeField(observation.output, format, size);
-    this.padded = padded.find((format) => explains(read(format)));
-    if (this.padded) return;
-
-    for (const input of inputFaults(size)) {
-      if (explains(observation.actual, input)) return;
-      this.padded = padded.find((format) => explains(read(format), input));
-      if (this.padded) return;
+    const { size, limit } = this;
+    for (const padded of readings(observation.output, this.plan, size)) {
+      const actual = padded ? decodeField(observation.output, padded, size) : observation.actual;
+      for (const input of inputFaults(size)) {
+        const found = findDistortion(this.undistorted(observation, input), actual, size, limit);
+        if (!found) continue;
+        this.distortion = { ...found, input };
+        this.padded = padded;
+        return;
+      }
     }
   }
 

@@ -80,7 +80,7 @@ function describeScale(trials: readonly Trial[]): Description {
   const [law] =
     Object.entries(powers).find(([, power]) =>
       trials.every(
-        (trial) => scaleOf(distortionOf(trial))[0] === Math.sign(re) * trial.size ** power,
+        (trial) => `${scaleOf(distortionOf(trial))}` === `${Math.sign(re) * trial.size ** power},0`,
       ),
     ) ?? [];
   const figure = `${formatComplex([re, im])} at size ${size}`;

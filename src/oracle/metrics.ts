@@ -1,7 +1,7 @@
 /** How far an answer g lies from the exact field f of a spectrum F. */
+import { partnerIndex } from "../spectrum/modes.js";
 import { requireField, requireOracleSize, show } from "./arguments.js";
 import { positiveInverseDft2D } from "./dft.js";
-import { partnerOffset } from "./spectra.js";
 
 export type TransformMetrics = {
   /** The largest |g − f| of any cell. */
@@ -74,7 +74,7 @@ export function hermitianResidual(spectrum: ArrayLike<number>, size: number): nu
   const residual = new Float64Array(spectrum.length);
   for (let z = 0, at = 0; z < size; z++) {
     for (let x = 0; x < size; x++, at += 2) {
-      const partner = partnerOffset(x, z, size);
+      const partner = 2 * partnerIndex(x, z, size);
       residual[at] = spectrum[at] - spectrum[partner];
       residual[at + 1] = spectrum[at + 1] + spectrum[partner + 1];
     }

@@ -1,5 +1,6 @@
 /** Ways to build centred test spectra. */
 import seedrandom from "seedrandom";
+import { partnerIndex } from "../spectrum/modes.js";
 
 /** One coefficient, at signed modes from −N/2 to N/2 − 1. */
 export type Bin = readonly [modeX: number, modeZ: number, re: number, im: number];
@@ -23,17 +24,12 @@ export function randomSpectrum(size: number, seed: string): Float64Array {
   return spectrum;
 }
 
-/** Where the cell at −k starts. A Nyquist index, 0, is its own partner. */
-export function partnerOffset(x: number, z: number, size: number): number {
-  return 2 * (((size - z) % size) * size + ((size - x) % size));
-}
-
 /** (F(k) + conj F(−k)) / 2: the spectrum of the real part of F's field. */
 export function hermitianPart(spectrum: Float64Array, size: number): Float64Array {
   const part = new Float64Array(spectrum.length);
   for (let z = 0, at = 0; z < size; z++) {
     for (let x = 0; x < size; x++, at += 2) {
-      const partner = partnerOffset(x, z, size);
+      const partner = 2 * partnerIndex(x, z, size);
       part[at] = (spectrum[at] + spectrum[partner]) / 2;
       part[at + 1] = (spectrum[at + 1] - spectrum[partner + 1]) / 2;
     }

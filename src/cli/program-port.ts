@@ -47,7 +47,7 @@ export function programPort(
   for (const placeholder of ["{input}", "{output}"]) {
     if (!args.some((arg) => arg.includes(placeholder))) {
       throw new Error(
-        `the program's arguments lack ${placeholder}. Write: verify -- PROGRAM {size} {input} {output}`,
+        `the program's arguments lack ${placeholder}. Write, as separate words: verify -- PROGRAM {size} {input} {output}`,
       );
     }
   }

@@ -1,8 +1,9 @@
 /**
- * A JavaScript module's default export as a port. It runs in a Node process of its own, so that
- * what it prints stays off standard output, and `process.exit(0)` cannot pass for a verdict.
+ * A JavaScript or TypeScript module's default export as a port. It runs in a Node process of its
+ * own, so what it prints stays off standard output, and `process.exit(0)` cannot pass for a verdict.
  */
 import { statSync } from "node:fs";
+import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type { VerifyOptions } from "../gates/transform-options.js";
 import type { OutsidePort } from "./program-port.js";
@@ -10,14 +11,19 @@ import { Guest, TimeLimit } from "./program-process.js";
 
 /** What the other process runs. It answers once when loaded, and once for each spectrum. */
 const HOST = `
+const [jiti, url] = process.argv.splice(-2);
+const load = () => /\\.[cm]?ts$/.test(url)
+  ? require(jiti).createJiti(url, { fsCache: false, tsconfigPaths: true }).import(url)
+  : import(url);
 const answer = (work) =>
   work().then((value) => process.send({ value }))
     .catch((error) => process.send({ error: error?.message ?? String(error) }));
 
 process.on("disconnect", () => process.exit());
 answer(async () => {
-  const { default: exported, precision, convention } = await import(process.argv.pop());
-  const port = exported?.default ?? exported;
+  const loaded = await load();
+  // A module that was compiled to CommonJS has its exports one level down.
+  const { default: port, precision, convention } = loaded.default?.default ? loaded.default : loaded;
   if (typeof port !== "function") {
     throw new Error("its default export must be a function of (spectrum, size), got " + typeof port);
   }
@@ -60,11 +66,17 @@ export async function modulePort(
 ): Promise<ModulePort> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new Error(`${path} ${stats ? "is not a file" : "does not exist"}`);
+  if (!/\.[cm]?[jt]s$/.test(path)) {
+    throw new Error(
+      `${path} is no JavaScript or TypeScript module. To run a program, write: verify -- PROGRAM {size} {input} {output}`,
+    );
+  }
   const limit = new TimeLimit(timeout);
   let guest: Guest;
 
-  // Loaders that this command was started with, such as tsx, serve the module too.
-  const args = [...process.execArgv, "--eval", HOST, pathToFileURL(path).href];
+  const jiti = createRequire(import.meta.url).resolve("jiti");
+  // Loaders that this command was started with serve the module too.
+  const args = [...process.execArgv, "--eval", HOST, jiti, pathToFileURL(path).href];
   const load = async () => {
     guest = new Guest(process.execPath, args, {
       messages: true,
@@ -74,11 +86,8 @@ export async function modulePort(
       return await limit.wait(guest, nextAnswer<ModulePort["declared"]>(guest));
     } catch (error) {
       guest.stop();
-      const [cause] = (error as Error).message.split("\n");
-      const advice = cause.startsWith("Unknown file extension")
-        ? ". Give a .js or .mjs module, or a program as: verify -- PROGRAM {size} {input} {output}"
-        : "";
-      throw new Error(`cannot load ${path}: ${cause}${advice}`);
+      const cause = (error as Error).message.replace(/\s*\n\s*/g, " ");
+      throw new Error(`cannot load ${path}: ${cause}`);
     }
   };
 

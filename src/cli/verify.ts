@@ -26,7 +26,7 @@ const PROGRESS_INTERVAL = 1000;
 
 const EXAMPLES = `
 Examples:
-  spectral-ocean verify port.mjs --precision f64
+  spectral-ocean verify port.ts --precision f64
   spectral-ocean verify --convention fftw -- ./my-fft {size} {input} {output}
   spectral-ocean verify --dir cases --junit report.xml
 
@@ -77,7 +77,7 @@ async function judge(
   }
   // Bad flags are refused before any of the user's code runs.
   const plan = resolvePlan(given);
-  if (words.length > 1) {
+  if (words.length > 1 || words[0].includes("{input}")) {
     return judgeOutside(programPort(words, plan.precision, timeout), () => plan, options);
   }
   const module = await modulePort(words[0], timeout, terminal.note);

@@ -1,26 +1,19 @@
 /**
- * `npx tsx scripts/calibrate-foam.ts [TIER...]`: runs the default foam on the presets, and on them
- * under winds of 8 to 20 m/s, and prints its cover over Monahan's. It fails beyond a factor of two.
+ * `npx tsx scripts/calibrate-foam.ts [TIER [PRESET...]]`: runs the default foam on the presets under
+ * winds of 8 to 20 m/s, and prints its cover over Monahan's. It fails beyond a factor of two.
  */
-import { createOcean, qualities } from "spectral-ocean";
+import { createOcean, presets } from "spectral-ocean";
 import { printTable } from "../bench/timing.js";
 
-const SEAS: readonly { preset: string; windSpeed?: number }[] = [
-  { preset: "breeze" },
-  { preset: "shallow" },
-  { preset: "rough" },
-  { preset: "gale" },
-  { preset: "storm" },
-  { preset: "breeze", windSpeed: 20 },
-  { preset: "storm", windSpeed: 8 },
-];
-
+/** In m/s. */
+const WINDS = [8, 14, 20];
+/** In ticks a second. */
 const RATE = 15;
 /** In s. Foam starts from none, and is within 2% of its steady cover after four lifetimes. */
 const [SETTLED, END] = [16, 24];
 
 /** The mean cover of the settled foam over Monahan's. */
-async function coverRatio({ preset, windSpeed }: (typeof SEAS)[number], quality: string) {
+async function coverRatio(preset: string, quality: string, windSpeed: number) {
   // A texel is a point sample, so few of them give the same cover as many, with more scatter.
   const foam = { resolution: 128 } as const;
   const ocean = await createOcean({ preset, quality, waves: [{ windSpeed }], foam });
@@ -34,12 +27,13 @@ async function coverRatio({ preset, windSpeed }: (typeof SEAS)[number], quality:
   return ratios.reduce((sum, ratio) => sum + ratio) / ratios.length;
 }
 
-const tiers = process.argv.length > 2 ? process.argv.slice(2) : qualities();
+const [quality = "medium", ...named] = process.argv.slice(2);
 const rows: (string | number)[][] = [];
-for (const sea of SEAS) {
+for (const preset of named.length > 0 ? named : presets()) {
   const ratios: number[] = [];
-  for (const tier of tiers) ratios.push(await coverRatio(sea, tier));
+  for (const wind of WINDS) ratios.push(await coverRatio(preset, quality, wind));
   if (!ratios.every((ratio) => ratio >= 0.5 && ratio <= 2)) process.exitCode = 1;
-  rows.push([sea.windSpeed ? `${sea.preset} at ${sea.windSpeed} m/s` : sea.preset, ...ratios]);
+  rows.push([preset, ...ratios]);
 }
-printTable("Whitecap cover ÷ Monahan's", ["Sea", ...tiers], rows);
+const header = ["Preset", ...WINDS.map((wind) => `${wind} m/s`)];
+printTable(`Whitecap cover ÷ Monahan's, at quality ${quality}`, header, rows);

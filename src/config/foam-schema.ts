@@ -9,7 +9,7 @@ export const foamSchema = z
       amount: between(0, 100)
         .default(1)
         .describe("The cover to aim for, as a multiple of Monahan's for the wind."),
-      bias: between(-10, 10)
+      bias: between(-10, 1)
         .optional()
         .describe("Foam is made where the Jacobian is below this. Without it, `amount` sets it."),
       rate: between(0, 1e6, "per second")

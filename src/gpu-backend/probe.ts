@@ -4,6 +4,7 @@
  */
 import { type MapProbe, PROBED_WORDS, type ProbedSurface } from "../ocean/probe.js";
 import { checked } from "./errors.js";
+import { GROUND_CODE, GroundTexture, groundCell, groundWords } from "./ground.js";
 import { Ledger } from "./ledger.js";
 import type { CascadeMaps, MapName } from "./maps.js";
 import { bind, compile, unroll } from "./pipelines.js";
@@ -16,10 +17,10 @@ import { BUFFER } from "./usage.js";
 
 const WORKGROUP = 64;
 
-export async function compileProbe(
-  { device }: Ledger,
-  maps: readonly CascadeMaps[],
-): Promise<MapProbe> {
+/** @param owner Holds the copy of the ground. All else is freed after each readback. */
+export async function compileProbe(owner: Ledger, maps: readonly CascadeMaps[]): Promise<MapProbe> {
+  const { device } = owner;
+  const ground = new GroundTexture(owner, maps[0].views.jacobian);
   const pipeline = await compile(device, "probe", probeCode(maps));
   const views = maps.map(({ texture }) => texture.createView({ dimension: "2d-array" }));
   return async (surface, points) => {
@@ -35,7 +36,13 @@ export async function compileProbe(
         const sea = ledger.filled("probed sea", seaData(surface), BUFFER.UNIFORM);
         const anchors = ledger.filled("probe points", anchorData(surface, points), BUFFER.STORAGE);
         const recorder = new Recorder(device, "probe");
-        const kernel = bind(device, pipeline, [sea, anchors, answers, ...views]);
+        const kernel = bind(device, pipeline, [
+          sea,
+          anchors,
+          answers,
+          ground.view(surface.ground),
+          ...views,
+        ]);
         recorder.dispatch(kernel, Math.ceil(count / WORKGROUP));
         recorder.submit();
       });
@@ -47,8 +54,9 @@ export async function compileProbe(
   };
 }
 
-function seaData({ cascades, swell }: ProbedSurface) {
-  const floats = new Float32Array(SWELL_WORDS + MOST_CASCADES);
+function seaData({ cascades, swell, ground }: ProbedSurface) {
+  const floats = new Float32Array(SWELL_WORDS + MOST_CASCADES + 4);
+  floats.set(groundWords(ground), SWELL_WORDS + MOST_CASCADES);
   writeSwell(floats, new Int32Array(floats.buffer), swell);
   for (const [slot, { size, patchSize }] of cascades.entries()) {
     floats[SWELL_WORDS + slot] = size / patchSize;
@@ -56,15 +64,17 @@ function seaData({ cascades, swell }: ProbedSurface) {
   return floats;
 }
 
-/** For each point: where it lies in each cascade, in cells, and then the swell's phases there. */
-function anchorData({ cascades, swell, time }: ProbedSurface, points: Float64Array) {
-  const stride = 2 * cascades.length + swell.length;
+/** For each point: its cell in each cascade and in the ground, and then the swell's phases there. */
+function anchorData({ cascades, swell, time, ground }: ProbedSurface, points: Float64Array) {
+  const stride = 2 * cascades.length + 2 + swell.length;
   const floats = new Float32Array((stride * points.length) / 2);
   for (let point = 0, at = 0; point < points.length; point += 2, at += swell.length) {
     for (const { size, patchSize } of cascades) {
       floats[at++] = ((points[point] / patchSize) % 1) * size;
       floats[at++] = ((points[point + 1] / patchSize) % 1) * size;
     }
+    floats[at++] = groundCell(ground, 0, points[point]);
+    floats[at++] = groundCell(ground, 1, points[point + 1]);
     writeSwellPhases(floats, at, swell, [points[point], points[point + 1]], time);
   }
   return floats;
@@ -72,21 +82,22 @@ function anchorData({ cascades, swell, time }: ProbedSurface, points: Float64Arr
 
 function probeCode(maps: readonly CascadeMaps[]): string {
   const declare = (slot: number) =>
-    `@group(0) @binding(${3 + slot}) var maps${slot}: texture_2d_array<f32>;`;
+    `@group(0) @binding(${4 + slot}) var maps${slot}: texture_2d_array<f32>;`;
   const addCascade = (slot: number) => {
     const map = (name: MapName) => `bilinear(maps${slot}, ${maps[slot].layers[name]}, cell${slot})`;
     return /* wgsl */ `let cell${slot} = cell_at(anchor, ${slot}, offset);
   point += map_point(${map("displacement")}, ${map("slope")}.xy, ${map("jacobian")});`;
   };
-  return /* wgsl */ `${[MAP_POINT, SWELL_POINT, SWELL_STRUCT].join("\n")}
-struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MOST_CASCADES / 4}> }
+  return /* wgsl */ `${[MAP_POINT, SWELL_POINT, SWELL_STRUCT, GROUND_CODE].join("\n")}
+struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MOST_CASCADES / 4}>, ground: Ground }
 
 @group(0) @binding(0) var<uniform> sea: Sea;
 @group(0) @binding(1) var<storage, read> anchors: array<f32>;
 @group(0) @binding(2) var<storage, read_write> answers: array<array<f32, ${PROBED_WORDS}>>;
+@group(0) @binding(3) var heights: texture_2d<f32>;
 ${unroll(maps.length, declare, "\n")}
 
-const CELL_WORDS = ${2 * maps.length};
+const CELL_WORDS = ${2 * maps.length + 2};
 
 // A sampler's weights have as few as eight bits, which would leave steps in the surface.
 fn bilinear(maps: texture_2d_array<f32>, layer: i32, cell: vec2f) -> vec3f {
@@ -99,9 +110,12 @@ fn bilinear(maps: texture_2d_array<f32>, layer: i32, cell: vec2f) -> vec3f {
   return mix(near, far, part.y).xyz;
 }
 
+fn anchor_cell(anchor: u32, grid: u32) -> vec2f {
+  return vec2f(anchors[anchor + 2 * grid], anchors[anchor + 2 * grid + 1]);
+}
+
 fn cell_at(anchor: u32, slot: u32, offset: vec2f) -> vec2f {
-  let cell = vec2f(anchors[anchor + 2 * slot], anchors[anchor + 2 * slot + 1]);
-  return cell + offset * sea.cells_per_metre[slot / 4][slot % 4];
+  return anchor_cell(anchor, slot) + offset * sea.cells_per_metre[slot / 4][slot % 4];
 }
 
 fn surface(anchor: u32, offset: vec2f) -> mat3x3f {
@@ -110,7 +124,7 @@ fn surface(anchor: u32, offset: vec2f) -> mat3x3f {
   for (var band = 0u; band < sea.swell.count; band++) {
     point += swell_point(sea.swell.waves[band], anchors[anchor + CELL_WORDS + band], offset);
   }
-  return point;
+  return shoal_point(point, ramp_at(heights, sea.ground, anchor_cell(anchor, ${maps.length}), offset));
 }
 
 // Newton's step, with both stretches raised where need be so that it descends even in a fold.

@@ -93,6 +93,7 @@ export class FoamFeature implements Feature {
       settings: sea.config.foam as FoamConfig,
       cascades: surface.cascades,
       swell: surface.swell,
+      ground: surface.ground,
       wind: this.#wind.at(time),
     };
     const step = this.#planner.next(scene);

@@ -10,7 +10,7 @@ import type { FeatureHost } from "./feature.js";
 export interface ProbeAnswer {
   /** The sea's time in s when it was read, which may be some frames ago. */
   readonly time: number;
-  /** One number for each point. */
+  /** One number for each point. Heights include the water level, and displacements do not. */
   readonly height: Float32Array;
   readonly jacobian: Float32Array;
   /** How far the water that was found lies from the position that was asked for. */
@@ -20,7 +20,7 @@ export interface ProbeAnswer {
   readonly normal: Float32Array;
 }
 
-export type ProbedSurface = Pick<Surface, "cascades" | "swell" | "time">;
+export type ProbedSurface = Pick<Surface, "cascades" | "swell" | "time" | "ground">;
 
 /**
  * Submits its work before it returns. For each point x, z it gives `PROBED_WORDS` numbers: dx,
@@ -114,10 +114,10 @@ export class Prober {
       end += points.length;
       return [end - points.length, end].map((at) => (at / 2) * PROBED_WORDS);
     });
-    const { time } = surface;
+    const { time, level } = surface;
     const words = await probe(surface, all);
     for (const [at, { resolve }] of requests.entries()) {
-      resolve(fromWords(time, words.subarray(...spans[at])));
+      resolve(fromWords(time, level, words.subarray(...spans[at])));
     }
   }
 }
@@ -132,7 +132,7 @@ function blankAnswer(time: number, count: number): ProbeAnswer {
   return { time, ...scalars, displacement: array(3), normal: array(3) };
 }
 
-function fromWords(time: number, words: Float32Array): ProbeAnswer {
+function fromWords(time: number, level: number, words: Float32Array): ProbeAnswer {
   const answer = blankAnswer(time, words.length / PROBED_WORDS);
   const point = new SurfacePoint();
   for (let index = 0, at = 0; at < words.length; index++, at += PROBED_WORDS) {
@@ -142,7 +142,7 @@ function fromWords(time: number, words: Float32Array): ProbeAnswer {
     point.dxz = words[at + 6];
     point.hz = words[at + 7];
     point.dzz = words[at + 8];
-    answer.height[index] = words[at + 1];
+    answer.height[index] = level + words[at + 1];
     answer.jacobian[index] = point.jacobian();
     answer.residual[index] = words[at + 9];
     answer.displacement.set(words.subarray(at, at + 3), 3 * index);

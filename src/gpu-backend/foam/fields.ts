@@ -1,6 +1,7 @@
 /** The foam fields on a device. */
 import type { FoamPlanes, FoamStep, FoamStore, NearAndFar } from "../../surface/foam/step.js";
 import { checked } from "../errors.js";
+import { GroundTexture } from "../ground.js";
 import { Ledger, labelled } from "../ledger.js";
 import type { CascadeMaps } from "../maps.js";
 import { bind, compile } from "../pipelines.js";
@@ -24,15 +25,17 @@ export class GpuFoam implements FoamStore<GPUTexture> {
   readonly #data: FoamStepData;
   readonly #uniform: GPUBuffer;
   readonly #fields: NearAndFar<Field>;
-  /** The kernels of a step, by the history that it reads. */
-  readonly #kernels: BoundKernel[][];
+  readonly #ground: GroundTexture;
+  /** Makes the kernels of a step, by the history that it reads. */
+  readonly #bind: (heights: GPUTextureView) => BoundKernel[][];
+  #bound: { heights: GPUTextureView; kernels: BoundKernel[][] };
   #current = 0;
 
   /** @param size The texels along each side of a field. */
   static async create({ device }: Ledger, maps: readonly CascadeMaps[], size: number) {
     const [near, far] = await Promise.all(
       (["near", "far"] as const).map((name) =>
-        compile(device, `${name} foam`, foamCode(name, size, maps.length)),
+        compile(device, `${name} foam`, foamCode(name, size, maps)),
       ),
     );
     const ledger = new Ledger(device);
@@ -67,20 +70,26 @@ export class GpuFoam implements FoamStore<GPUTexture> {
       addressModeU: "repeat",
       addressModeV: "repeat",
     });
-    const bindings = ({ texture, histories }: Field, old: number) => [
+    const views = maps.map(({ texture }) => texture.createView({ dimension: "2d-array" }));
+    const bindings = ({ texture, histories }: Field, heights: GPUTextureView, old: number) => [
       this.#uniform,
       sampler,
-      ...maps.map(({ views }) => views.jacobian),
+      heights,
+      ...views,
       ...Array.from({ length: FOAM_LEVELS }, (_, baseMipLevel) =>
         texture.createView({ baseMipLevel, mipLevelCount: 1 }),
       ),
       histories[old],
       histories[1 - old],
     ];
-    this.#kernels = [0, 1].map((old) => [
-      bind(device, pipelines.near, [...bindings(near, old), far.histories[old]]),
-      bind(device, pipelines.far, bindings(far, old)),
-    ]);
+    this.#bind = (heights) =>
+      [0, 1].map((old) => [
+        bind(device, pipelines.near, [...bindings(near, heights, old), far.histories[old]]),
+        bind(device, pipelines.far, bindings(far, heights, old)),
+      ]);
+    this.#ground = new GroundTexture(ledger, maps[0].views.jacobian);
+    const heights = this.#ground.view(undefined);
+    this.#bound = { heights, kernels: this.#bind(heights) };
   }
 
   get bytes(): number {
@@ -96,9 +105,13 @@ export class GpuFoam implements FoamStore<GPUTexture> {
   /** Records what `step` submits. The uniform is written at once, so a submission has one step. */
   record(recorder: Recorder, step: FoamStep): void {
     const groups = this.textures.near.width / FOAM_TILE;
+    const heights = this.#ground.view(step.ground);
+    if (heights !== this.#bound.heights) this.#bound = { heights, kernels: this.#bind(heights) };
     this.#data.write(step);
     this.#ledger.device.queue.writeBuffer(this.#uniform, 0, this.#data.floats);
-    for (const kernel of this.#kernels[this.#current]) recorder.dispatch(kernel, groups, groups);
+    for (const kernel of this.#bound.kernels[this.#current]) {
+      recorder.dispatch(kernel, groups, groups);
+    }
     this.#current = 1 - this.#current;
   }
 

@@ -4,6 +4,7 @@
  * The history is f32 in buffers: at 240 Hz a step's decay is about one unit in the last place of
  * an f16. The texture is only ever written, so a renderer holds the same one on every frame.
  */
+import type { CascadeMaps, MapName } from "../maps.js";
 import { unroll } from "../pipelines.js";
 import { MAP_POINT, POINT_JACOBIAN } from "../point.js";
 import { SWELL_POINT } from "../swell.js";
@@ -41,8 +42,9 @@ function bindings(field: "near" | "far", cascades: number): string {
   const level = "texture_storage_2d<rgba16float, write>";
   return [
     "var<uniform> step: Step",
-    "var trilinear: sampler",
-    ...Array.from({ length: cascades }, (_, slot) => `var partials${slot}: texture_2d<f32>`),
+    "var bilinear: sampler",
+    "var heights: texture_2d<f32>",
+    ...Array.from({ length: cascades }, (_, slot) => `var maps${slot}: texture_2d_array<f32>`),
     ...Array.from({ length: FOAM_LEVELS }, (_, n) => `var level${n}: ${level}`),
     "var<storage, read> old: array<vec2f>",
     "var<storage, read_write> next: array<vec2f>",
@@ -53,33 +55,42 @@ function bindings(field: "near" | "far", cascades: number): string {
 }
 
 /** @param size The texels along each side of the field. */
-export function foamCode(field: "near" | "far", size: number, cascades: number): string {
-  const addCascade = (slot: number) =>
-    `partials += cascade_partials(partials${slot}, step.cascades[${slot}], offset);`;
+export function foamCode(
+  field: "near" | "far",
+  size: number,
+  maps: readonly CascadeMaps[],
+): string {
+  const sum = (name: MapName) =>
+    unroll(
+      maps.length,
+      (slot) => `smoothed(maps${slot}, ${maps[slot].layers[name]}, ${slot}, offset)`,
+      " + ",
+    );
   const reduce = (level: number) => /* wgsl */ `workgroupBarrier();
   if all(local.xy % ${2 ** (level - 1)} == vec2u()) {
     textureStore(level${level}, id.xy / ${2 ** (level - 1)}, merge(local.xy, ${2 ** (level - 2)}));
   }`;
   return /* wgsl */ `${[MAP_POINT, POINT_JACOBIAN, SWELL_POINT, FOAM_STEP_CODE].join("\n")}
-${bindings(field, cascades)}
+${bindings(field, maps.length)}
 
 fn in_field(at: vec2i) -> bool { return all(vec2u(at) < vec2u(${size})); }
 
 fn index(at: vec2i) -> i32 { return at.y * ${size} + at.x; }
 ${INFLOW[field]}
 
-fn cascade_partials(map: texture_2d<f32>, cascade: Cascade, offset: vec2f) -> vec3f {
-  return textureSampleLevel(map, trilinear, cascade.uv + offset * cascade.scale, cascade.level).xyz;
+fn smoothed(maps: texture_2d_array<f32>, layer: i32, slot: i32, offset: vec2f) -> vec3f {
+  let cascade = step.cascades[slot];
+  return textureSampleLevel(maps, bilinear, cascade.uv + offset * cascade.scale, layer, cascade.level).xyz;
 }
 
-fn smoothed_jacobian(offset: vec2f) -> f32 {
-  var partials = vec3f();
-  ${unroll(cascades, addCascade)}
-  var point = map_point(vec3f(), vec2f(), partials);
+fn smoothed_jacobian(offset: vec2f, ramp: vec3f) -> f32 {
+  var point = map_point(vec3f(), vec2f(), ${sum("jacobian")});
+  // The displacement counts only where the ramp has a gradient.
+  if any(ramp.yz != vec2f()) { point[0] = ${sum("displacement")}; }
   for (var band = 0u; band < step.swell.count; band++) {
     point += swell_point(step.swell.waves[band], step.phases[band / 4][band % 4], offset);
   }
-  return point_jacobian(point);
+  return point_jacobian(shoal_point(point, ramp));
 }
 
 // A neighbour's density. Nothing crosses the edge, so beyond it a texel is its own neighbour.
@@ -115,9 +126,11 @@ fn react(foam: vec2f, source: f32) -> vec2f {
 }
 
 fn advance(at: vec2i) -> vec4f {
-  let jacobian = smoothed_jacobian(step.${field}.first + vec2f(at) * step.${field}.texel);
+  let offset = step.${field}.first + vec2f(at) * step.${field}.texel;
+  let ramp = ramp_at(heights, step.ground, step.ground_cell, offset);
+  let jacobian = smoothed_jacobian(offset, ramp);
   let source = step.rate * max(0, step.bias - jacobian);
-  let foam = select(react(carried(at), source), vec2f(), step.reset != 0);
+  let foam = select(react(carried(at), source), vec2f(), step.reset != 0 || ramp.x == 0);
   next[index(at)] = foam;
   let texel = vec4f(foam, min(source, 65504), jacobian); // The largest f16.
   textureStore(level0, at, texel);

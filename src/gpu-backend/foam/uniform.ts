@@ -1,11 +1,12 @@
 /** A `FoamStep` as a uniform. Positions are offsets from an anchor, so f32 never meets a far one. */
 import type { FieldStep, FoamStep } from "../../surface/foam/step.js";
 import { MAX_SWELL_BANDS } from "../../surface/swell.js";
+import { GROUND_CODE, groundCell, groundWords } from "../ground.js";
 import { MOST_CASCADES } from "../step/tick.js";
 import { SWELL_STRUCT, SWELL_WORDS, writeSwell, writeSwellPhases } from "../swell.js";
 
 export const FOAM_STEP_CODE = /* wgsl */ `${SWELL_STRUCT}
-
+${GROUND_CODE}
 struct Cascade {
   uv: vec2f, // of the anchor
   scale: f32, // 1 / L
@@ -28,6 +29,8 @@ struct Step {
   cascades: array<Cascade, ${MOST_CASCADES}>,
   near: Field,
   far: Field,
+  ground: Ground,
+  ground_cell: vec2f, // of the anchor
   fading: vec2f, // 1 / T of density and of freshness
   bias: f32,
   rate: f32,
@@ -41,11 +44,12 @@ const PHASES = SWELL_WORDS;
 const CASCADES = PHASES + MAX_SWELL_BANDS;
 const NEAR = CASCADES + 4 * MOST_CASCADES;
 const FAR = NEAR + FIELD_WORDS;
-const LAW = FAR + FIELD_WORDS;
+const GROUND = FAR + FIELD_WORDS;
+const LAW = GROUND + 6;
 
 /** The bytes of a `Step`. */
 export class FoamStepData {
-  readonly floats = new Float32Array(LAW + 8);
+  readonly floats = new Float32Array(LAW + 6);
   readonly #integers = new Int32Array(this.floats.buffer);
   readonly #sizes: readonly number[];
 
@@ -56,7 +60,7 @@ export class FoamStepData {
 
   write(step: FoamStep): void {
     const { floats } = this;
-    const { law, swell } = step;
+    const { law, swell, ground } = step;
     const anchor = step.near.first;
     writeSwell(floats, this.#integers, swell);
     writeSwellPhases(floats, PHASES, swell, anchor, step.time);
@@ -66,6 +70,8 @@ export class FoamStepData {
     }
     this.#writeField(NEAR, step.near, step);
     this.#writeField(FAR, step.far, step);
+    floats.set(groundWords(ground), GROUND);
+    floats.set([groundCell(ground, 0, anchor[0]), groundCell(ground, 1, anchor[1])], GROUND + 4);
     floats.set([1 / law.lifetime, 1 / law.freshLifetime, law.bias, law.rate, step.dt], LAW);
     this.#integers[LAW + 5] = Number(step.reset);
   }

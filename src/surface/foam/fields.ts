@@ -1,5 +1,6 @@
 /** The foam fields on the CPU. This is the plain statement, which the GPU is held to. */
 
+import { type Ground, Ramp } from "../ground.js";
 import type { View } from "../surface.js";
 import { SmoothedJacobian } from "./jacobian.js";
 import { foamSource, inField, react, spreading } from "./law.js";
@@ -41,7 +42,7 @@ export class CpuFoam implements FoamStore<undefined> {
 
   step(step: FoamStep): void {
     for (const [slot, { patchSize, level }] of step.cascades.entries()) {
-      this.#jacobian.load(slot, { ...this.#view(slot), patchSize }, level);
+      this.#jacobian.load(slot, { ...this.#view(slot), patchSize }, level, step);
     }
     const fields = this.#fields;
     const ratio = step.near.texel / step.far.texel;
@@ -69,6 +70,7 @@ export class CpuFoam implements FoamStore<undefined> {
     } else {
       carry(old, next, size, field, inflow);
       reactAll(next, step);
+      if (step.ground) clearLand(next, size, field, step.ground);
     }
     return next;
   }
@@ -105,6 +107,17 @@ function reactAll({ density, freshness, jacobian }: FoamPlanes, { law, dt }: Foa
     } else {
       density[at] *= densityKept;
       freshness[at] *= freshnessKept;
+    }
+  }
+}
+
+/** Foam that spreads or drifts onto dry land is gone. */
+function clearLand(foam: History, size: number, { first, texel }: FieldStep, ground: Ground): void {
+  const ramp = new Ramp();
+  for (let z = 0, at = 0; z < size; z++) {
+    for (let x = 0; x < size; x++, at++) {
+      if (ramp.read(ground, first[0] + x * texel, first[1] + z * texel).value > 0) continue;
+      foam.density[at] = foam.freshness[at] = 0;
     }
   }
 }

@@ -1,6 +1,7 @@
 /** Turns a sea's clock and its viewer into steps of the foam fields. It holds no foam. */
 import { type FoamConfig, foamSchema } from "../../config/foam-schema.js";
 import type { Modes } from "../../spectrum/modes.js";
+import type { Ground } from "../ground.js";
 import type { SwellWave } from "../swell.js";
 import { biasForCover, monahanCover, Stretch, smoothingLevel } from "./cover.js";
 import { type FoamLaw, spreadingStencil } from "./law.js";
@@ -28,6 +29,7 @@ export interface FoamScene {
   /** By slot. Modes that have changed are a new object. */
   readonly cascades: readonly Modes[];
   readonly swell: readonly SwellWave[];
+  readonly ground?: Ground;
   readonly wind: FoamWind;
 }
 
@@ -54,7 +56,7 @@ export class FoamPlanner {
   }
 
   next(scene: FoamScene): FoamStep {
-    const { time, dt, viewer, settings, wind, swell } = scene;
+    const { time, dt, viewer, settings, wind, swell, ground } = scene;
     const size = this.#size;
     const [currentX, currentZ] = scene.cascades[0].current;
     const drift: Pair = [currentX * time, currentZ * time];
@@ -90,6 +92,7 @@ export class FoamPlanner {
       law,
       cascades,
       swell,
+      ground,
       near: field("near"),
       far: field("far"),
       nearInFar: [limited(inFar(0), 2 * size), limited(inFar(1), 2 * size)],

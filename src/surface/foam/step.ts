@@ -1,5 +1,6 @@
 /** One step of the foam fields, as every backend is told it, and what a backend offers back. */
 
+import type { Ground } from "../ground.js";
 import type { SwellWave } from "../swell.js";
 import type { FoamLaw, Stencil } from "./law.js";
 
@@ -26,6 +27,7 @@ export interface FoamStep {
   /** By slot: a cascade's patch size in m, and the mip level that its partials are read at. */
   readonly cascades: readonly { readonly patchSize: number; readonly level: number }[];
   readonly swell: readonly SwellWave[];
+  readonly ground?: Ground;
   readonly near: FieldStep;
   readonly far: FieldStep;
   /**
@@ -39,7 +41,7 @@ export interface FoamStep {
 export interface FoamPlanes {
   readonly density: Float32Array;
   readonly freshness: Float32Array;
-  /** The smoothed Jacobian of all cascades and the swell. */
+  /** The smoothed Jacobian of all cascades and the swell, over the ground. */
   readonly jacobian: Float32Array;
 }
 

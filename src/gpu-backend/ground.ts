@@ -1,0 +1,102 @@
+/**
+ * The ground grid and its shoaling ramp in WGSL, as src/surface/ground.ts states them. A point
+ * (see point.ts) is faded by
+ *
+ *     shoal_point(point, shoal_ramp(ground_bed(heights, cell, spacing), level, shoal_depth))
+ */
+import type { Ground } from "../surface/ground.js";
+import type { Ledger } from "./ledger.js";
+import { TEXTURE } from "./usage.js";
+
+/**
+ * The ground's y in m, and its slopes along x and z. `heights` is `r32float`, columns by rows, and
+ * `cell` is (q − corner) / spacing.
+ */
+export const GROUND_BED = /* wgsl */ `fn ground_bed(heights: texture_2d<f32>, cell: vec2f, spacing: vec2f) -> vec3f {
+  let last = vec2f(textureDimensions(heights)) - 1;
+  let inside = clamp(cell, vec2f(), last);
+  let low = min(floor(inside), last - 1);
+  let part = inside - low;
+  let at = vec2i(low);
+  let corner = textureLoad(heights, at, 0).x;
+  let rise = vec2f(textureLoad(heights, at + vec2i(1, 0), 0).x, textureLoad(heights, at + vec2i(0, 1), 0).x) - corner;
+  let twist = textureLoad(heights, at + 1, 0).x - corner - rise.x - rise.y;
+  let slope = select(vec2f(), (rise + part.yx * twist) / spacing, inside == cell);
+  return vec3f(corner + dot(part, rise) + part.x * part.y * twist, slope);
+}`;
+
+/** The ramp s, which is 0 on dry land and 1 in deep water, and its gradient in 1/m. */
+export const SHOAL_RAMP = /* wgsl */ `fn shoal_ramp(bed: vec3f, level: f32, shoal_depth: f32) -> vec3f {
+  let t = saturate((level - bed.x) / shoal_depth);
+  return vec3f(t * t * (3 - 2 * t), -6 * t * (1 - t) / shoal_depth * bed.yz);
+}`;
+
+/** A point faded by a ramp, with the product rule's terms. */
+export const SHOAL_POINT = /* wgsl */ `fn shoal_point(point: mat3x3f, ramp: vec3f) -> mat3x3f {
+  return ramp.x * point + mat3x3f(vec3f(), ramp.y * point[0], ramp.z * point[0]);
+}`;
+
+/** The three for a kernel, whose uniform holds a `Ground`, and whose sea may have none. */
+export const GROUND_CODE = /* wgsl */ `${[GROUND_BED, SHOAL_RAMP, SHOAL_POINT].join("\n")}
+
+struct Ground {
+  spacing: vec2f,
+  level: f32,
+  shoal_depth: f32, // 0 where there is no ground
+}
+
+// The ramp at an offset in m from an anchor, whose cell is known.
+fn ramp_at(heights: texture_2d<f32>, ground: Ground, anchor: vec2f, offset: vec2f) -> vec3f {
+  if ground.shoal_depth == 0 { return vec3f(1, 0, 0); }
+  let bed = ground_bed(heights, anchor + offset / ground.spacing, ground.spacing);
+  return shoal_ramp(bed, ground.level, ground.shoal_depth);
+}
+`;
+
+/** The four words of a `Ground`. */
+export function groundWords(ground: Ground | undefined): number[] {
+  return ground ? [...ground.spacing, ground.level, ground.shoalDepth] : [0, 0, 0, 0];
+}
+
+/** Where a position in m lies on the grid, in cells, along axis 0 (x) or 1 (z). */
+export function groundCell(ground: Ground | undefined, axis: number, position: number): number {
+  return ground ? (position - ground.corner[axis]) / ground.spacing[axis] : 0;
+}
+
+/** A copy of the ground's heights on a device, for as long as there is a ground. */
+export class GroundTexture {
+  readonly #ledger: Ledger;
+  readonly #standIn: GPUTextureView;
+  #held: { heights: Float32Array; texture: GPUTexture; view: GPUTextureView } | undefined;
+
+  /** @param standIn Any 2D view. It is bound, and never read, where there is no ground. */
+  constructor(ledger: Ledger, standIn: GPUTextureView) {
+    this.#ledger = ledger;
+    this.#standIn = standIn;
+  }
+
+  /** The view to bind for a ground. It is the same object until the heights are replaced. */
+  view(ground: Ground | undefined): GPUTextureView {
+    if (this.#held && this.#held.heights !== ground?.heights) {
+      this.#ledger.release(this.#held.texture);
+      this.#held = undefined;
+    }
+    if (!ground) return this.#standIn;
+    this.#held ??= this.#upload(ground);
+    return this.#held.view;
+  }
+
+  #upload({ heights, columns, rows }: Ground) {
+    const texture = this.#ledger.texture({
+      label: "ground",
+      size: columns,
+      rows,
+      format: "r32float",
+      usage: TEXTURE.TEXTURE_BINDING | TEXTURE.COPY_DST,
+    });
+    const texels = heights as Float32Array<ArrayBuffer>;
+    const layout = { bytesPerRow: 4 * columns };
+    this.#ledger.device.queue.writeTexture({ texture }, texels, layout, [columns, rows]);
+    return { heights, texture, view: texture.createView() };
+  }
+}

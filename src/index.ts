@@ -13,6 +13,7 @@ export {
   type RecordStatistics,
   recordStatistics,
 } from "./formats/buoy/record.js";
+export { swanBoundary } from "./formats/buoy/swan-boundary.js";
 export { buoyConfig } from "./formats/buoy/to-config.js";
 export { encodeGlb } from "./formats/gltf.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
@@ -31,6 +32,12 @@ export { angularFrequency, groupSpeed, type Water, wavenumber } from "./spectrum
 export { type FieldName, type Fields, fieldSpectra } from "./spectrum/fields.js";
 export type { Modes } from "./spectrum/modes.js";
 export type { SeaStatistics } from "./spectrum/statistics.js";
+export {
+  type ActionBand,
+  type ActionNode,
+  type ActionSpectrum,
+  actionSpectrum,
+} from "./surface/action-spectrum.js";
 export type { FoamFieldReading, FoamReading } from "./surface/foam/reading.js";
 export type { GeometryReport, MeshOptions, SurfaceMesh } from "./surface/geometry.js";
 export type { SampleArrays, SurfaceQueries } from "./surface/queries.js";

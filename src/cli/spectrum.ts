@@ -1,9 +1,10 @@
-/** `spectrum`: a configuration's statistics, its density at chosen frequencies, and its plot. */
+/** `spectrum`: a configuration's statistics, its density at chosen frequencies, plot and export. */
 import { extname, join } from "node:path";
 import { shown } from "../config/quantity.js";
 import { resolveSea, type Sea } from "../config/sea.js";
 import { seaStatistics, spectralDensity } from "../config/sea-statistics.js";
 import type { Forcing } from "../config/wave-forcing.js";
+import { swanBoundary } from "../formats/buoy/swan-boundary.js";
 import { spectrumSvg } from "../formats/plot/spectrum-plot.js";
 import { textTable } from "../formats/report-text.js";
 import type { SeaStatistics } from "../spectrum/statistics.js";
@@ -16,6 +17,7 @@ import type { AddCommand } from "./terminal.js";
 interface Flags extends ConfigFlags, BuoyFlags {
   readonly frequencies?: string;
   readonly out?: string;
+  readonly swan?: string;
   readonly json?: boolean;
 }
 
@@ -72,10 +74,11 @@ function forcingText({ spectrum, spreading, wind, regime, notes }: Forcing, at: 
 export const addSpectrum: AddCommand = (program, terminal) => {
   const command = program
     .command("spectrum")
-    .description("give a sea's statistics, and evaluate or plot its spectrum");
+    .description("give a sea's statistics, and evaluate, plot or export its spectrum");
   addBuoyOptions(addConfigOptions(command))
     .option("--frequencies <list>", "give the density at these frequencies in Hz, as in 0.1,0.2")
     .option("--out <path>", "plot to a .svg or .png file, or to both in a folder")
+    .option("--swan <file>", "write the sea as a boundary spectrum for the SWAN wave model")
     .option("--json", "print the densities, statistics and forcing as JSON, and nothing else")
     .action(async (path: string | undefined, flags: Flags) => {
       const config = withBuoy(loadConfig(path, flags, terminal), flags, terminal);
@@ -85,8 +88,11 @@ export const addSpectrum: AddCommand = (program, terminal) => {
       const frequency = asked ?? aroundPeak(statistics.tp);
       const density = spectralDensity(config, frequency);
       const files = flags.out === undefined ? [] : await plots(sea, flags.out);
+      if (flags.swan !== undefined) files.push([flags.swan, swanBoundary(config)]);
       await writeFiles(files);
       for (const [file] of files) terminal.note(`Wrote ${file}`);
+      if (config.swell)
+        terminal.note("The swell bank is in a SWAN file, and in no figure or plot.");
 
       const { forcing } = sea;
       if (flags.json) {

@@ -26,7 +26,7 @@ export interface Cascade
 }
 
 /** What a cascade multiplies P by at k in rad/m, its window aside. */
-function artGain(k: number, { suppression, powerGain }: Cascade): number {
+export function artGain(k: number, { suppression, powerGain }: Cascade): number {
   return powerGain * Math.exp(-((k * suppression) ** 2));
 }
 

@@ -6,7 +6,8 @@
  *     mean direction = arg M        spread = √(2 (1 − |M| / m0))
  */
 import { angularFrequency, type Water, wavenumber } from "./dispersion.js";
-import { integrate, integrateSpectrum } from "./quadrature.js";
+import { frequencyNodes, occupiedRange, roundCircle } from "./polar-nodes.js";
+import { integrateSpectrum } from "./quadrature.js";
 import { sumOfSpectra } from "./spectra/combine.js";
 import { peakIndex } from "./spectra/table.js";
 import type { FrequencySpectrum, WaveSystem } from "./wave-system.js";
@@ -109,19 +110,21 @@ function highestPeak({ density, peak, knots = [] }: FrequencySpectrum): number {
   return density(low) > density(omegas[best]) * (1 + 1e-12) ? low : omegas[best];
 }
 
-const SECTORS = Array.from({ length: 15 }, (_, n) => (Math.PI * (n - 7)) / 8);
-
 /** A system's M along x and z, in m². */
 function firstMoment(system: WaveSystem): [number, number] {
-  // Adding 1 gives the quadrature a scale for its tolerance, even where the moment is 0.
-  const along = (wave: (angle: number) => number) =>
-    integrateSpectrum(system, (omega) => {
-      const spreading = system.spreading(omega);
-      const weighted = (angle: number) => spreading(angle) * (1 + wave(angle + system.direction));
-      return integrate(weighted, -Math.PI, Math.PI, SECTORS);
+  let [x, z, held] = [0, 0, 0];
+  for (const { omega, width } of frequencyNodes(system, ...occupiedRange(system, 1e-6))) {
+    const variance = system.density(omega) * width;
+    if (variance === 0) continue;
+    held += variance;
+    roundCircle(system, omega, (angle, share) => {
+      x += variance * share * Math.cos(angle);
+      z += variance * share * Math.sin(angle);
     });
-  const variance = integrateSpectrum(system);
-  return [along(Math.cos) - variance, along(Math.sin) - variance];
+  }
+  // The far tails take the mean of the rest.
+  const scale = held && integrateSpectrum(system) / held;
+  return [scale * x, scale * z];
 }
 
 /**

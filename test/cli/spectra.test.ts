@@ -5,6 +5,7 @@ import { decode } from "fast-png";
 import { describe, expect, test } from "vitest";
 import { HISTORICAL } from "../support/buoy-files.js";
 import { run, scratchFolder } from "../support/cli.js";
+import { expectRelative } from "../support/waves.js";
 
 function saved(name, contents) {
   const path = join(scratchFolder(), name);
@@ -65,6 +66,12 @@ describe("spectrum", () => {
     expect(data.subarray(0, 30 * width * channels).some((value) => value < 100)).toBe(true);
   });
 
+  test("writes a SWAN boundary file that stats takes back", async () => {
+    const path = join(scratchFolder(), "sea.sp2");
+    expect((await run("spectrum", config(), "--swan", path)).status).toBe(0);
+    expect((await run("stats", path)).stdout).toMatch(/stationary +1 +4\.00 +10\.0 .* 270 /);
+  });
+
   test("takes its sea from a buoy's record", async () => {
     const { stdout, stderr } = await run(
       "spectrum",
@@ -90,4 +97,11 @@ describe("spectrum", () => {
       stderr: expect.stringContaining(message),
     });
   });
+});
+
+test("simulate makes a gated sea from a buoy's record", async () => {
+  const flags = ["--at", "2021-03-04T00:40Z", "--quality", "low", "--backend", "cpu", "--json"];
+  const { status, stdout } = await run("simulate", "--buoy", ...buoyPaths(), ...flags);
+  expect(status).toBe(0);
+  expectRelative(JSON.parse(stdout).hs.represented, 4, 0.01);
 });

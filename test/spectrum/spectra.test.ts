@@ -1,5 +1,5 @@
 import fc from "fast-check";
-import { seaStatistics, spectralDensity } from "spectral-ocean";
+import { createOcean, seaStatistics, spectralDensity } from "spectral-ocean";
 import { describe, expect, test } from "vitest";
 import { logGamma } from "../../src/spectrum/gamma-function.js";
 import { integrateSpectrum } from "../../src/spectrum/quadrature.js";
@@ -107,6 +107,18 @@ describe("a user's own spectrum", () => {
   test("is used as it is, or scaled to a height", () => {
     expectRelative(heightOf({ spectrum, tp: 6.28 }), 4 * Math.sqrt(1 / 5), 1e-10);
     expectRelative(heightOf({ spectrum, tp: 6.28, hs: 3 }), 3, 1e-10);
+  });
+
+  test("makes a gated sea, with a spreading of the user's own too", async () => {
+    const spreading = () => (angle) => (1 + Math.cos(angle)) / (2 * Math.PI);
+    const waves = [{ spectrum, tp: 6.28, spreading }];
+    const ocean = await createOcean({ waves, resolution: 32, cascades: [{ patchSize: 200 }] });
+    const { hs, cascades, forcing } = ocean.report;
+    ocean.destroy();
+    // ∫ S dω is exp(−1.25 ω⁻⁴) / 5, and ω² = g k. The sea's own gate allows 0.5% of the variance.
+    const [below, upTo] = cascades[0].band.map((k) => Math.exp(-1.25 / (9.81 * k) ** 2) / 5);
+    expectRelative(hs.represented, 4 * Math.sqrt(upTo - below), 0.0025);
+    expect(forcing).toMatchObject([{ spectrum: "custom", spreading: "custom" }]);
   });
 
   test.each([-1, Number.NaN, undefined])("may not return %s", (value) => {

@@ -25,7 +25,7 @@ answer(async () => {
   // A module that was compiled to CommonJS has its exports one level down.
   const { default: port, precision, convention } = loaded.default?.default ? loaded.default : loaded;
   if (typeof port !== "function") {
-    throw new Error("its default export must be a function of (spectrum, size), got " + typeof port);
+    throw new Error("its default export must be a function of (spectrum, size)");
   }
   process.on("message", ({ spectrum, size }) => answer(async () => {
     // As it arrives, the spectrum is a view into a larger buffer.

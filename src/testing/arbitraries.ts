@@ -36,13 +36,16 @@ export function toSpectrum(
   isReal: boolean,
 ): SparseSpectrum {
   const wrap = (mode: number) => ((mode + size / 2) & (size - 1)) - size / 2;
-  const bins = unwrapped.map(([x, z, re, im]): Bin => [wrap(x), wrap(z), re, im]);
+  // Shrinking may leave a bin at zero instead of removing it.
+  const bins = unwrapped
+    .filter(([, , re, im]) => re !== 0 || im !== 0)
+    .map(([x, z, re, im]): Bin => [wrap(x), wrap(z), re, im]);
   const sum = sparseSpectrum(size, bins);
   const sparse = { size, bins, spectrum: isReal ? hermitianPart(sum, size) : sum };
   const listed = bins.map(
     ([x, z, re, im]) => `(${x}, ${z}) = ${re} ${im < 0 ? "-" : "+"} ${Math.abs(im)}i`,
   );
-  const text = `size ${size}, ${isReal ? "the Hermitian part of " : ""}${bins.length > 1 ? "bins" : "bin"} ${listed.join(", ")}`;
+  const text = `size ${size}, ${isReal ? "the Hermitian part of " : ""}${bins.length === 1 ? "bin" : "bins"} ${listed.join(", ") || "none"}`;
   // A counterexample prints as its bins, not as thousands of zeros.
   return Object.defineProperty(sparse, fc.toStringMethod, { value: () => text });
 }
@@ -53,7 +56,7 @@ function spectra({ sizes = ORACLE_SIZES }: SpectraOptions, isReal: boolean) {
     .map(([size, bins]) => toSpectrum(size, bins, isReal));
 }
 
-/** Spectra of 1 to 12 bins, with whole parts from −32 to 32. */
+/** Spectra of up to 12 bins, with whole parts from −32 to 32. */
 export function complexSpectra(options: SpectraOptions = {}): fc.Arbitrary<SparseSpectrum> {
   return spectra(options, false);
 }

@@ -1,0 +1,104 @@
+/** `npm run capture -- DIR`: pictures of the sea from fixed cameras, as DIR/SHOT/VARIANT.png. */
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { encode } from "fast-png";
+import { qualities } from "spectral-ocean";
+import { createOceanMesh, OceanSky } from "spectral-ocean/three";
+import {
+  ACESFilmicToneMapping,
+  MathUtils,
+  NoToneMapping,
+  PerspectiveCamera,
+  Scene,
+} from "three/webgpu";
+import { openGpu } from "../src/cli/node-gpu.js";
+import { type Pose, SCENES } from "./capture-scenes.js";
+import { Stage } from "./capture-stage.js";
+
+const VARIANTS = ["final", "no-foam", "no-detail", "no-post"];
+const SHOTS = Object.entries(SCENES).flatMap(([scene, { poses }]) =>
+  Object.keys(poses).map((pose) => `${scene}-${pose}`),
+);
+
+/** Every picture shows this time in s. Foam has the steps before it to build up. */
+const TIME = 60;
+const FOAM_STEPS = 40;
+const FOAM_STEP = 0.25;
+
+interface Flags {
+  readonly width: number;
+  readonly quality: string;
+  readonly shots: string[];
+  readonly variants: string[];
+}
+
+function parseWidth(text: string): number {
+  const width = Number(text);
+  if (width >= 64 && width <= 4096 && width % 64 === 0) return width;
+  throw new InvalidArgumentError("It must be a multiple of 64, up to 4096.");
+}
+
+function aim({ from, directionDeg, pitchDeg }: Pose, aspect: number): PerspectiveCamera {
+  const camera = new PerspectiveCamera(42, aspect, 0.2, 8000);
+  camera.position.set(...from);
+  camera.rotation.set(
+    MathUtils.degToRad(pitchDeg),
+    MathUtils.degToRad(270 - directionDeg),
+    0,
+    "YXZ",
+  );
+  return camera;
+}
+
+async function captureScene(stage: Stage, name: string, folder: string, flags: Flags) {
+  const { config, sky: skyOptions, poses } = SCENES[name];
+  const chosen = Object.keys(poses).filter((pose) => flags.shots.includes(`${name}-${pose}`));
+  if (chosen.length === 0) return;
+  const { renderer, width, height } = stage;
+  const sea = await createOceanMesh(renderer, { ...config, quality: flags.quality });
+  const sky = new OceanSky(skyOptions);
+  const scene = new Scene().add(sea, sky);
+  scene.environment = sky.texture;
+  for (let step = FOAM_STEPS; step >= 0; step--) sea.ocean.update(TIME - step * FOAM_STEP);
+
+  for (const pose of chosen) {
+    const camera = aim(poses[pose], width / height);
+    const shot = join(folder, `${name}-${pose}`);
+    await mkdir(shot, { recursive: true });
+    for (const variant of flags.variants) {
+      sea.showFoam = variant !== "no-foam";
+      sea.showDetail = variant !== "no-detail";
+      renderer.toneMapping = variant === "no-post" ? NoToneMapping : ACESFilmicToneMapping;
+      sea.update(camera);
+      const file = join(shot, `${variant}.png`);
+      await writeFile(file, encode({ width, height, data: await stage.picture(scene, camera) }));
+      console.log(file);
+    }
+  }
+  sea.dispose();
+  sky.dispose();
+}
+
+const choices = (flags: string, about: string, all: string[]) =>
+  new Option(flags, about).choices(all).default(all, "all");
+
+const command = new Command("capture")
+  .argument("<dir>", "where the pictures go")
+  .option("--width <pixels>", "of each picture, which is 16 by 9", parseWidth, 1280)
+  .addOption(new Option("--quality <tier>", "of the sea").choices(qualities()).default("medium"))
+  .addOption(choices("--shots <names...>", "which cameras", SHOTS))
+  .addOption(choices("--variants <names...>", "which pictures from each", VARIANTS))
+  .parse();
+const flags = command.opts<Flags>();
+
+const gpu = await openGpu();
+if (!gpu.available) throw command.error(gpu.reason, { exitCode: 2 });
+try {
+  const { width } = flags;
+  const stage = new Stage(gpu.device, { width, height: (width * 9) / 16, antialias: true });
+  for (const name of Object.keys(SCENES)) await captureScene(stage, name, command.args[0], flags);
+  stage.dispose();
+} finally {
+  gpu.close();
+}

@@ -1,0 +1,145 @@
+/** A gated sea as one object in a three.js scene. */
+import { type BufferGeometry, type Camera, Mesh, Vector3, type WebGPURenderer } from "three/webgpu";
+import { shown } from "../config/quantity.js";
+import type { OceanConfigInput } from "../config/schema.js";
+import { createOcean } from "../create-ocean.js";
+import { webgpuBackend } from "../gpu-backend/backend.js";
+import type { OceanOptions } from "../ocean/ocean.js";
+import { checkPosition } from "../surface/queries.js";
+import { OceanMaterial } from "./material.js";
+import { Rings, ringGeometry } from "./rings.js";
+import { type GpuOcean, SeaNodes } from "./sea-nodes.js";
+import { type OceanView, VIEWS } from "./views.js";
+
+/** The meshes whose ocean is theirs to destroy. */
+const owners = new WeakSet<OceanMesh>();
+
+/**
+ * Gates the renderer's own device, makes a sea on it, and gives a mesh to add to a scene.
+ *
+ * @throws Error if the renderer runs on WebGL, and GateError as `createOcean` does.
+ */
+export async function createOceanMesh(
+  renderer: WebGPURenderer,
+  config: OceanConfigInput = {},
+  { onWarning }: Pick<OceanOptions, "onWarning"> = {},
+): Promise<OceanMesh> {
+  if (renderer?.isWebGPURenderer !== true) {
+    throw new TypeError('renderer must be a WebGPURenderer, from "three/webgpu".');
+  }
+  await renderer.init();
+  const { device } = renderer.backend as { device?: GPUDevice };
+  if (!device) {
+    throw new Error(
+      "the renderer runs on WebGL, and the ocean needs WebGPU: a browser that has it, and a page on https or localhost.",
+    );
+  }
+  const ocean = await createOcean(config, { backend: webgpuBackend(device), onWarning });
+  const mesh = new OceanMesh(ocean);
+  owners.add(mesh);
+  return mesh;
+}
+
+/** It places itself, so add it to the scene and not to anything that is moved, turned or scaled. */
+export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
+  readonly ocean: GpuOcean;
+  /** Whether foam is drawn. It is simulated either way. */
+  showFoam = true;
+  /** Whether ripples, gusts, foam's pattern and the hiding of repeats are drawn. */
+  showDetail = true;
+  readonly #rings = new Rings();
+  readonly #eye = new Vector3();
+  #sea: SeaNodes | undefined;
+  #view: OceanView = "final";
+
+  /** @param ocean One that runs on the renderer's device. `dispose` leaves it alive. */
+  constructor(ocean: GpuOcean) {
+    requireMaps(ocean);
+    super(ringGeometry(), new OceanMaterial());
+    this.name = "ocean";
+    this.ocean = ocean;
+    this.frustumCulled = false;
+    this.#bind();
+    this.#follow();
+  }
+
+  /** What is drawn: the picture, or one quantity. */
+  get view(): OceanView {
+    return this.#view;
+  }
+
+  set view(view: OceanView) {
+    if (!VIEWS.includes(view)) {
+      throw new RangeError(`view must be one of ${VIEWS.join(", ")}, got ${shown(view)}`);
+    }
+    if (view !== this.#view) this.material.show(this.#live, this.#rings, view);
+    this.#view = view;
+  }
+
+  /**
+   * Follows the camera and the ocean. Call it before each render.
+   *
+   * @param dt The frame's length in real seconds, for `ocean.advance`. At 0 the sea stands still.
+   */
+  update(camera: Camera, dt = 0): void {
+    const sea = this.#live;
+    const { x, z } = camera.getWorldPosition(this.#eye);
+    this.ocean.setViewer(x, z);
+    if (dt !== 0) this.ocean.advance(dt);
+    if (!sea.current) this.#bind();
+    this.#follow();
+  }
+
+  /** The distance in m between the vertices around a point, as of the last `update`. */
+  spacingAt(x: number, z: number): number {
+    checkPosition(x, z);
+    const { origin } = this.ocean;
+    return this.#rings.spacingAt([origin[0] + x, origin[1] + z]);
+  }
+
+  /** The mesh has no shape on the CPU. Use `ocean.sampleHeight`. */
+  override raycast(): void {}
+
+  /** Leaves the scene and frees all that it made. It is safe to call twice. */
+  override dispose(): void {
+    this.removeFromParent();
+    this.geometry.dispose();
+    this.material.dispose();
+    this.#sea?.dispose();
+    this.#sea = undefined;
+    if (owners.has(this)) this.ocean.destroy();
+    super.dispose();
+  }
+
+  get #live(): SeaNodes {
+    if (!this.#sea) throw new Error("this mesh was disposed of: make another");
+    return this.#sea;
+  }
+
+  #bind(): void {
+    requireMaps(this.ocean);
+    this.#sea?.dispose();
+    this.#sea = new SeaNodes(this.ocean);
+    this.material.show(this.#sea, this.#rings, this.#view);
+  }
+
+  #follow(): void {
+    const sea = this.#live;
+    const { origin } = this.ocean;
+    this.#rings.follow([origin[0] + this.#eye.x, origin[1] + this.#eye.z]);
+    const { anchor } = this.#rings;
+    this.position.set(anchor[0] - origin[0], 0, anchor[1] - origin[1]);
+    sea.place(anchor);
+    sea.showFoam.value = Number(this.showFoam);
+    sea.showDetail.value = Number(this.showDetail);
+  }
+}
+
+function requireMaps(ocean: GpuOcean): void {
+  if (typeof ocean?.simulation?.maps !== "function") {
+    throw new TypeError("ocean must run on webgpuBackend(device), with the renderer's device.");
+  }
+  if (ocean.simulation.maps(0).texture.mipLevelCount === 1) {
+    throw new Error("the mesh reads the maps' mips: leave `mips: false` out of webgpuBackend.");
+  }
+}

@@ -1,0 +1,138 @@
+/** A grid of coloured cells that a ground material lays over its own colour. */
+import { all, floor, fract, ivec2, mix, positionWorld, texture, vec2, vec4 } from "three/tsl";
+import { DataTexture, type Node, SRGBColorSpace, type Texture } from "three/webgpu";
+import { z } from "zod";
+import { parseFields } from "../config/parse.js";
+import { between, finite, must, positive, whole } from "../config/quantity.js";
+
+/** Red, green and blue in sRGB, and opacity, each from 0 to 1. They are kept to 8 bits. */
+export type CellColor = readonly [number, number, number, number];
+
+export interface CellOverlayOptions {
+  /** The cells along x and along z, each from 1 to 4096. */
+  readonly columns: number;
+  readonly rows: number;
+  /** A cell's side in m. Default 1. */
+  readonly cellSize?: number;
+  /** The world x and z of cell (0, 0)'s lowest corner, in m. Default (0, 0). */
+  readonly origin?: readonly [number, number];
+  /** A picture that each cell's colour tints, with u along x and v along z. It stays yours. */
+  readonly sprite?: Texture;
+}
+
+const optionsSchema = z.object({
+  columns: whole(1, 4096),
+  rows: whole(1, 4096),
+  cellSize: positive(1e6, "m").default(1),
+  origin: z.tuple([finite("m"), finite("m")], must("a pair [x, z] in m")).default([0, 0]),
+});
+const channel = between(0, 1);
+const colorSchema = z.object({
+  color: z.tuple([channel, channel, channel, channel], must("[r, g, b, a], each from 0 to 1")),
+});
+
+export class CellOverlay {
+  readonly columns: number;
+  readonly rows: number;
+  readonly cellSize: number;
+  readonly origin: readonly [number, number];
+  readonly #sprite: Texture | undefined;
+  readonly #cells: Uint8ClampedArray;
+  readonly #texture: DataTexture;
+  readonly #saved: Uint8ClampedArray[] = [];
+
+  constructor(options: CellOverlayOptions) {
+    const { columns, rows, cellSize, origin } = parseFields(optionsSchema, options);
+    this.columns = columns;
+    this.rows = rows;
+    this.cellSize = cellSize;
+    this.origin = origin;
+    this.#sprite = options.sprite;
+    this.#cells = new Uint8ClampedArray(4 * columns * rows);
+    this.#texture = new DataTexture(new Uint8Array(this.#cells.buffer), columns, rows);
+    this.#texture.colorSpace = SRGBColorSpace;
+    this.#texture.needsUpdate = true;
+  }
+
+  /** The column and row that hold a world position in m, or undefined outside the grid. */
+  cellAt(x: number, z: number): [number, number] | undefined {
+    const column = Math.floor((x - this.origin[0]) / this.cellSize);
+    const row = Math.floor((z - this.origin[1]) / this.cellSize);
+    return this.#holds(column, row) ? [column, row] : undefined;
+  }
+
+  read(column: number, row: number): CellColor {
+    const at = this.#offset(column, row);
+    const [r, g, b, a] = this.#cells.subarray(at, at + 4);
+    return [r / 255, g / 255, b / 255, a / 255];
+  }
+
+  /** Replaces a cell's colour. */
+  paint(column: number, row: number, color: CellColor): void {
+    const bytes = parseFields(colorSchema, { color }).color.map((value) => 255 * value);
+    this.#cells.set(bytes, this.#offset(column, row));
+    this.#texture.needsUpdate = true;
+  }
+
+  /** Lays a colour over a cell's own, by Porter and Duff's "over" in sRGB, as a canvas does. */
+  blend(column: number, row: number, color: CellColor): void {
+    const top = parseFields(colorSchema, { color }).color;
+    const below = this.read(column, row);
+    const opacity = top[3] + below[3] * (1 - top[3]);
+    if (opacity === 0) return;
+    const mixed = (at: number) => below[at] + (top[at] - below[at]) * (top[3] / opacity);
+    this.paint(column, row, [mixed(0), mixed(1), mixed(2), opacity]);
+  }
+
+  /** Makes one cell transparent, or all of them. */
+  clear(...cell: [] | [column: number, row: number]): void {
+    const at = cell.length === 0 ? undefined : this.#offset(...cell);
+    this.#cells.fill(0, at, at === undefined ? undefined : at + 4);
+    this.#texture.needsUpdate = true;
+  }
+
+  /** Saves every cell and clears them, as for a preview. */
+  push(): void {
+    this.#saved.push(this.#cells.slice());
+    this.clear();
+  }
+
+  /** Brings back the cells of the last `push`. */
+  pop(): void {
+    const saved = this.#saved.pop();
+    if (!saved) throw new Error("pop has no push to undo");
+    this.#cells.set(saved);
+    this.#texture.needsUpdate = true;
+  }
+
+  /** A ground colour with the cells laid over it, in linear light: for a material's `colorNode`. */
+  over(ground: Node<"vec3">): Node<"vec3"> {
+    const place = positionWorld.xz.sub(vec2(...this.origin)).div(this.cellSize);
+    const cell = floor(place);
+    const inside = all(cell.equal(cell.clamp(0, vec2(this.columns - 1, this.rows - 1))));
+    // `fract` jumps at a cell's edge, so the sprite's mip is chosen from the smooth coordinate.
+    const sprite = this.#sprite
+      ? texture(this.#sprite, fract(place)).grad(place.dFdx(), place.dFdy())
+      : vec4(1);
+    const tinted = texture(this.#texture).load(ivec2(cell)).mul(sprite);
+    return mix(ground, tinted.rgb, inside.select(tinted.a, 0));
+  }
+
+  /** Frees the cells' texture. */
+  dispose(): void {
+    this.#texture.dispose();
+  }
+
+  #holds(column: number, row: number): boolean {
+    const within = (index: number, count: number) =>
+      Number.isInteger(index) && index >= 0 && index < count;
+    return within(column, this.columns) && within(row, this.rows);
+  }
+
+  #offset(column: number, row: number): number {
+    if (this.#holds(column, row)) return 4 * (row * this.columns + column);
+    throw new RangeError(
+      `a cell must be whole numbers from (0, 0) to (${this.columns - 1}, ${this.rows - 1}), got (${column}, ${row})`,
+    );
+  }
+}

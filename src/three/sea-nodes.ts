@@ -1,0 +1,132 @@
+/** An ocean's state on the GPU, as nodes. It holds for as long as the ocean keeps its textures. */
+import { uniform, vec2, vec3 } from "three/tsl";
+import type { Texture } from "three/webgpu";
+import { resolveSea } from "../config/sea.js";
+import type { GpuSimulation } from "../gpu-backend/simulation.js";
+import type { Foam } from "../ocean/foam.js";
+import type { OceanReport } from "../ocean/gated-sea.js";
+import type { Ocean } from "../ocean/ocean.js";
+import { type FoamWind, windOverTime } from "../surface/foam/wind.js";
+import { CascadeNodes, type Footprint } from "./cascade.js";
+import { FoamFields, FoamPainter } from "./foam.js";
+import { applyLook, createLook } from "./look.js";
+import { borrow, type Float, type Pair, type Vec2, type Vec3 } from "./nodes.js";
+import { displacementOf, mapPoint, type Point } from "./point.js";
+import { Ripples } from "./ripples.js";
+import { SwellNodes } from "./swell.js";
+
+export type GpuOcean = Ocean<GpuSimulation>;
+
+const foamOf = (ocean: GpuOcean) => ocean.foam as Foam<GPUTexture> | undefined;
+
+/** All that a shader's text and its textures depend on. The rest is uniforms. */
+function makeUp(ocean: GpuOcean): unknown[] {
+  const order = ocean.report.cascades.map(({ index }) => index).join();
+  return [ocean.simulation, foamOf(ocean), ocean.swell.length, order, finestSlot(ocean.report)];
+}
+
+function finestSlot({ cascades }: OceanReport): number {
+  const ends = cascades.map(({ band: [from, to] }) => (from < to ? to : 0));
+  return ends.indexOf(Math.max(...ends));
+}
+
+export class SeaNodes {
+  /** By slot, with each one's index in the configuration. */
+  readonly cascades: readonly CascadeNodes[];
+  readonly indices: readonly number[];
+  readonly finest: CascadeNodes;
+  readonly ripples = new Ripples();
+  readonly foam: FoamFields | undefined;
+  readonly painter: FoamPainter | undefined;
+  readonly look = createLook();
+  /** The RMS height in m. */
+  readonly heightRms = uniform(1);
+  /** 1 or 0. */
+  readonly showFoam = uniform(1);
+  readonly showDetail = uniform(1);
+  readonly #ocean: GpuOcean;
+  readonly #makeUp: unknown[];
+  readonly #borrowed = new Map<GPUTexture, Texture>();
+  readonly #swell: SwellNodes | undefined;
+  #configured: { report: OceanReport; windAt: (time: number) => FoamWind } | undefined;
+
+  constructor(ocean: GpuOcean) {
+    this.#ocean = ocean;
+    this.#makeUp = makeUp(ocean);
+    this.indices = ocean.report.cascades.map(({ index }) => index);
+    this.cascades = this.indices.map((_, slot) => {
+      const maps = ocean.simulation.maps(slot);
+      const borrowed = this.#borrowed.get(maps.texture) ?? borrow(maps.texture);
+      this.#borrowed.set(maps.texture, borrowed);
+      return new CascadeNodes(maps, borrowed);
+    });
+    this.finest = this.cascades[finestSlot(ocean.report)];
+    const foam = foamOf(ocean);
+    this.foam = foam && new FoamFields(foam);
+    this.painter = foam && new FoamPainter();
+    this.#swell = ocean.swell.length > 0 ? new SwellNodes(ocean.swell.length) : undefined;
+  }
+
+  /** Whether these are still the ocean's textures. */
+  get current(): boolean {
+    return makeUp(this.#ocean).every((part, at) => part === this.#makeUp[at]);
+  }
+
+  /** Brings every uniform up to date, for an anchor in the sea's own frame. */
+  place(anchor: Pair): void {
+    const { report, time, origin, swell } = this.#ocean;
+    const { config } = report;
+    if (this.#configured?.report !== report) {
+      this.#configured = { report, windAt: windOverTime(resolveSea(config)) };
+      applyLook(this.look, config.surface);
+      const swellVariance = swell.reduce((sum, { amplitude }) => sum + amplitude ** 2 / 2, 0);
+      this.heightRms.value = Math.sqrt((report.hs.represented / 4) ** 2 + swellVariance + 1e-6);
+    }
+    const wind = this.#configured.windAt(time);
+    const drift: Pair = [config.current[0] * time, config.current[1] * time];
+    for (const [slot, cascade] of this.cascades.entries()) {
+      cascade.place(anchor, report.cascades[slot].patchSize);
+    }
+    this.#swell?.place(anchor, swell, time);
+    this.ripples.place(anchor, drift, time, wind, report.cascades[finestSlot(report)]);
+    this.foam?.place([anchor[0] - origin[0], anchor[1] - origin[1]]);
+    const inWater: Pair = [anchor[0] - drift[0], anchor[1] - drift[1]];
+    this.painter?.place(inWater, wind.direction, config.foamTexture);
+  }
+
+  /** The displacement at x and z from the anchor, of the waves that a spacing in m can show. */
+  displacement(at: Vec2, spacing: Float): Vec3 {
+    const sum = this.cascades
+      .map((cascade) => cascade.displacement(at, spacing))
+      .reduce((total, one) => total.add(one));
+    return displacementOf(this.finish(mapPoint(sum, vec2(0), vec3(0)), at, spacing));
+  }
+
+  /** The exact surface, filtered over a pixel. */
+  point(pixel: Footprint): Point {
+    const [displacement, slope, partials] = (["displacement", "slope", "jacobian"] as const).map(
+      (name) =>
+        this.cascades
+          .map((cascade) => cascade.read(name, pixel))
+          .reduce((total, one) => total.add(one)),
+    );
+    const sum = mapPoint(displacement.xyz, slope.xy, partials.xyz);
+    return this.finish(sum, pixel.at, widthOf(pixel));
+  }
+
+  /** Makes the sum of the cascades into the whole surface. */
+  finish(cascades: Point, at: Vec2, spacing: Float): Point {
+    return this.#swell?.addTo(cascades, at, spacing) ?? cascades;
+  }
+
+  dispose(): void {
+    for (const texture of this.#borrowed.values()) texture.dispose();
+    this.foam?.dispose();
+    this.painter?.dispose();
+  }
+}
+
+/** The longer side of a pixel in m. */
+export function widthOf({ steps }: Footprint): Float {
+  return steps[0].length().max(steps[1].length());
+}

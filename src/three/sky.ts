@@ -1,0 +1,136 @@
+/** A computed sky and its sun, for a scene that has none of its own. */
+import {
+  cameraProjectionMatrix,
+  cameraViewMatrix,
+  positionGeometry,
+  uniform,
+  vec4,
+} from "three/tsl";
+import {
+  BackSide,
+  BoxGeometry,
+  CubeCamera,
+  CubeRenderTarget,
+  DirectionalLight,
+  Group,
+  HalfFloatType,
+  MathUtils,
+  Mesh,
+  NodeMaterial,
+  type Texture,
+  Vector3,
+  type WebGPURenderer,
+} from "three/webgpu";
+import { z } from "zod";
+import { between, finite } from "../config/quantity.js";
+import { airMass, RAYLEIGH_DEPTH, SUN_IRRADIANCE, skyRadiance } from "./sky-shader.js";
+
+export interface SkyOptions {
+  /** The sun's height above the horizon, from 0 to 90 degrees. Default 25. */
+  readonly elevationDeg?: number;
+  /** Where the sun stands, in degrees from +x toward +z. Default 200. */
+  readonly directionDeg?: number;
+  /** From 0, clear, to 1, overcast. Default 0.35. */
+  readonly cloudCover?: number;
+  /** The optical depth of the haze straight up, from 0 to 1. Default 0.04. */
+  readonly haze?: number;
+}
+
+const optionsSchema = z.strictObject({
+  elevationDeg: between(0, 90, "degrees").default(25),
+  directionDeg: finite("degrees").default(200),
+  cloudCover: between(0, 1).default(0.35),
+  haze: between(0, 1).default(0.04),
+});
+
+/** The texels along each side of the environment: three.js makes its own no smaller. */
+const ENVIRONMENT_SIZE = 256;
+/** In m. It matters only to shadows. */
+const SUN_DISTANCE = 500;
+
+/** Add it to a scene, where it draws the background, and set `scene.environment` to `texture`. */
+export class OceanSky extends Group {
+  readonly sun = new DirectionalLight();
+  /** The sky without the sun's disc, as a cube map. */
+  readonly texture: Texture;
+  readonly #target = new CubeRenderTarget(ENVIRONMENT_SIZE, {
+    type: HalfFloatType,
+    depthBuffer: false,
+  });
+  readonly #uniforms = {
+    sun: uniform(new Vector3()),
+    sunlight: uniform(new Vector3()),
+    haze: uniform(0),
+    cover: uniform(0),
+  };
+  readonly #background = this.#dome(1);
+  readonly #environment = this.#dome(0);
+  #options: SkyOptions = {};
+  #painted = false;
+
+  constructor(options: SkyOptions = {}) {
+    super();
+    this.name = "sky";
+    this.texture = this.#target.texture;
+    this.set(options);
+    this.add(this.sun, this.#background);
+    // The background is drawn first, so the texture is ready for all that it lights.
+    this.#background.onBeforeRender = (renderer) => {
+      if (this.#painted) return;
+      this.#painted = true;
+      const camera = new CubeCamera(0.1, 10, this.#target);
+      camera.update(renderer as unknown as WebGPURenderer, this.#environment);
+    };
+  }
+
+  /** Changes some options. The next frame paints the texture again. */
+  set(options: SkyOptions): void {
+    const parsed = optionsSchema.safeParse({ ...this.#options, ...options });
+    if (!parsed.success) {
+      const [{ path, message }] = parsed.error.issues;
+      throw new RangeError([...path, message].join(" "));
+    }
+    const { elevationDeg, directionDeg, cloudCover, haze } = parsed.data;
+    const { sun, sunlight } = this.#uniforms;
+    const angles = [90 - elevationDeg, 90 - directionDeg].map(MathUtils.degToRad);
+    sun.value.setFromSphericalCoords(1, angles[0], angles[1]);
+    const path = airMass(sun.value.y);
+    sunlight.value.fromArray(RAYLEIGH_DEPTH.map((depth) => Math.exp(-(depth + haze) * path)));
+    this.#uniforms.haze.value = haze;
+    this.#uniforms.cover.value = cloudCover;
+    this.sun.position.copy(sun.value).multiplyScalar(SUN_DISTANCE);
+    this.sun.color.setFromVector3(sunlight.value);
+    this.sun.intensity = SUN_IRRADIANCE * (1 - MathUtils.smoothstep(cloudCover, 0.5, 1));
+    this.#options = parsed.data;
+    this.#painted = false;
+  }
+
+  /** Leaves the scene and frees all that it made. */
+  override dispose(): void {
+    this.removeFromParent();
+    for (const { geometry, material } of [this.#background, this.#environment]) {
+      geometry.dispose();
+      material.dispose();
+    }
+    this.#target.dispose();
+    this.sun.dispose();
+    super.dispose();
+  }
+
+  /** A box about the camera, behind everything. */
+  #dome(disc: number): Mesh<BoxGeometry, NodeMaterial> {
+    const { sun, sunlight, haze, cover } = this.#uniforms;
+    const material = new NodeMaterial();
+    material.setValues({ name: "sky", side: BackSide, depthTest: false, depthWrite: false });
+    material.fog = false;
+    const inView = cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz;
+    const { xy, w } = cameraProjectionMatrix.mul(vec4(inView, 1));
+    material.vertexNode = vec4(xy, w.mul(0.5), w);
+    material.fragmentNode = vec4(
+      skyRadiance(positionGeometry, sun, sunlight, haze, cover, disc),
+      1,
+    );
+    const dome = new Mesh(new BoxGeometry(), material);
+    return Object.assign(dome, { frustumCulled: false, renderOrder: -Number.MAX_SAFE_INTEGER });
+  }
+}

@@ -3,8 +3,8 @@
 const CACHE_LINE: i32 = 64;
 /** Bytes across the columns that `prefetchPanel` brings in. */
 const PANEL: i32 = 4 * CACHE_LINE;
-/** An instance smaller than this is taken to stay in the second-level cache. */
-const CACHED: i32 = 1 << 20;
+/** An instance with fewer bytes than this stays in cache, where prefetching only costs time. */
+const CACHED: i32 = 4 << 20;
 const PAGE: i32 = 65536;
 
 const SINK: i32 = i32(memory.data(sizeof<i32>()));

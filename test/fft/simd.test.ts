@@ -44,6 +44,26 @@ describe.each(["f32", "f64"] as const)("the SIMD transform in %s", (precision) =
     },
   );
 
+  // The twiddle tables are symmetric to the bit, so the values at k and −k are rounded alike and
+  // stay conjugate through every pass. This is why a sea's `leakage` reads 0 on this backend.
+  test.each([8, 16, 32, 64, 128, 256])(
+    "makes a Hermitian spectrum exactly real at %i, and shows one mode that is not",
+    (size) => {
+      const noise = randomSpectrum(size, "real");
+      const mirror = (index) => (size - index) % size;
+      const spectrum = noise.map((value, at) => {
+        const partner = mirror(Math.floor(at / (2 * size))) * size + mirror((at >> 1) % size);
+        return at & 1 ? value - noise[2 * partner + 1] : value + noise[2 * partner];
+      });
+      expect(norm(port(spectrum, size), 1, 2)).toBe(0);
+      // A lone mode of amplitude ε adds ε sin θ to the imaginary part, whose norm is εN/√2.
+      const [stray, rounding] = [0.125, limit(size) * size * norm(spectrum)];
+      spectrum[2 * (3 * size + 1)] += stray;
+      const leaked = norm(port(spectrum, size), 1, 2);
+      expect(Math.abs(leaked - (stray * size) / Math.SQRT2)).toBeLessThanOrEqual(rounding);
+    },
+  );
+
   test("passes the public gate", async () => {
     const report = await verifyTransform(port, { precision, sizes: [8, 64] });
     expect(report.findings).toEqual([]);

@@ -170,6 +170,7 @@ export function buildFftw(): ((spectrum: Float64Array, size: number) => Entrant)
     console.log("FFTW is skipped: bench/fftw.c needs cc and libfftw3f (Debian: libfftw3-dev).");
     return undefined;
   }
+  console.log("FFTW takes a minute or two to plan.");
   return (spectrum, size) => {
     writeFileSync(input, new Float32Array(naturalOrder(spectrum, size, 1)));
     const run = (...more: string[]) =>

@@ -4,7 +4,8 @@
  *     fftw SIZE WISDOM INPUT [OUTPUT]
  *
  * INPUT and OUTPUT are raw re, im pairs in natural order. It prints the shortest time in ms of
- * three layouts, and writes that layout's result. Plans are kept in WISDOM from run to run.
+ * four layouts, and writes that layout's result. Plans are kept in WISDOM from run to run. Planning
+ * has no time limit, since at 1024 a limit of a few seconds leaves FFTW with a slower plan.
  */
 #include <fftw3.h>
 #include <math.h>
@@ -13,9 +14,9 @@
 #include <string.h>
 #include <time.h>
 
-enum { RUNS = 4, PLANNING_SECONDS = 4 };
+enum { RUNS = 4 };
 
-static const struct { int padding, in_place; } LAYOUTS[] = {{0, 1}, {0, 0}, {8, 1}};
+static const struct { int padding, in_place; } LAYOUTS[] = {{0, 1}, {0, 0}, {8, 1}, {8, 0}};
 
 static double now_ms(void) {
   struct timespec time;
@@ -36,7 +37,6 @@ int main(int argc, char **argv) {
   if (!file || fread(input, sizeof *input, cells, file) != cells) return 2;
   fclose(file);
   fftwf_import_wisdom_from_filename(argv[2]);
-  fftwf_set_timelimit(PLANNING_SECONDS);
 
   double best = INFINITY;
   for (size_t layout = 0; layout < sizeof LAYOUTS / sizeof *LAYOUTS; layout++) {

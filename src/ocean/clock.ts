@@ -1,4 +1,5 @@
 /** The frame loop's clock: it turns frames of any length into ticks at a fixed rate. */
+import { shown } from "../config/quantity.js";
 import type { OceanConfig } from "../config/schema.js";
 
 /** A gap longer than this many seconds is a jump, across which no history is carried. */
@@ -11,6 +12,13 @@ export const LONGEST_STEP = 1;
 const SLOW_FRAME = 0.9;
 /** In ticks: it keeps rounding from putting off a tick that is just due. */
 const SLACK = 1e-9;
+
+/** Throws unless a time is a finite number. */
+export function checkTime(time: number): void {
+  if (!Number.isFinite(time)) {
+    throw new RangeError(`time must be a finite number of seconds, got ${shown(time)}`);
+  }
+}
 
 type Pace = Pick<OceanConfig, "simulationRate" | "timeScale">;
 

@@ -5,6 +5,7 @@ import type { Backend, Resources, Simulation } from "./backend.js";
 import { FrameClock, LONGEST_STEP } from "./clock.js";
 import { listFeatures } from "./features.js";
 import { gateSea } from "./gated-sea.js";
+import { type GroundSource, layGround } from "./ground.js";
 import { RunningSea } from "./running-sea.js";
 
 /** A sea to change to. */
@@ -12,6 +13,8 @@ export interface Change<S extends Simulation> {
   readonly config: OceanConfig;
   /** With a backend, nothing is shared with the sea that runs. */
   readonly backend?: Backend<S>;
+  /** New heights for the ground, or null for none. Otherwise the ground keeps its own. */
+  readonly heights?: GroundSource | null;
 }
 
 export class Engine<S extends Simulation> {
@@ -22,6 +25,7 @@ export class Engine<S extends Simulation> {
   readonly #clock = new FrameClock();
   /** The time in s that the features have reached. */
   #historyTime = 0;
+  #version = 0;
   #peakBytes = 0;
   /** Settles when every change that was asked for has. */
   #changes: Promise<unknown> = Promise.resolve();
@@ -32,7 +36,8 @@ export class Engine<S extends Simulation> {
 
   /** Gates a backend and a sea, and runs that sea at time 0. */
   static async start<S extends Simulation>(config: OceanConfig, backend: Backend<S>) {
-    const engine = new Engine(await RunningSea.open(await gateSea(config, backend), backend));
+    const gated = await gateSea(config, backend);
+    const engine = new Engine(await RunningSea.open({ gated, backend }));
     try {
       engine.update(0);
     } catch (error) {
@@ -52,9 +57,15 @@ export class Engine<S extends Simulation> {
     return this.#origin;
   }
 
+  /** How often the surface has jumped as a function of place and time. */
+  get version(): number {
+    return this.#version;
+  }
+
   setOrigin(origin: Origin): void {
     if (origin[0] === this.#origin[0] && origin[1] === this.#origin[1]) return;
     this.#origin = origin;
+    this.#version++;
     this.#tickFeatures(true);
   }
 
@@ -108,17 +119,20 @@ export class Engine<S extends Simulation> {
     return done;
   }
 
-  async #replace({ config, backend: other }: Change<S>): Promise<void> {
+  async #replace({ config, backend: other, heights }: Change<S>): Promise<void> {
+    const laid = await layGround(config, heights, () => this.live.laid);
     const backend = other ?? this.live.backend;
     const gated = await gateSea(config, backend, other ? undefined : this.live.gated);
     const old = this.live;
     let next: RunningSea<S> | undefined;
     try {
-      next = await RunningSea.open(gated, backend, other ? undefined : old);
+      next = await RunningSea.open({ gated, backend, laid }, other ? undefined : old);
       const { time } = this.live.surface;
       this.#running = next;
       next.step(time);
-      this.#tickFeatures(!next.continues(old, time));
+      const continues = next.continues(old, time);
+      this.#tickFeatures(!continues);
+      if (!continues || next.surface.level !== old.surface.level) this.#version++;
     } catch (error) {
       const stepped = next !== undefined && this.#running === next;
       if (stepped) this.#running = old;

@@ -10,28 +10,40 @@ import { modesOverTime } from "./blend.js";
 import type { FeatureHost } from "./feature.js";
 import { destroyFeatures, type Features, listFeatures, openFeatures } from "./features.js";
 import { type GatedSea, slotSizes } from "./gated-sea.js";
+import type { LaidGround } from "./ground.js";
 import { growthAt } from "./growth.js";
+
+/** What a sea is opened from. */
+interface SeaParts<S extends Simulation> {
+  readonly gated: GatedSea;
+  readonly backend: Backend<S>;
+  readonly laid?: LaidGround;
+}
 
 export class RunningSea<S extends Simulation> implements FeatureHost {
   readonly gated: GatedSea;
   readonly backend: Backend<S>;
   readonly simulation: S;
   readonly surface: Surface;
+  readonly laid: LaidGround | undefined;
   #features: Features = {};
   readonly #modesAt: (slot: number, time: number) => Modes;
   /** What each slot of the simulation holds. Seas that share a simulation share this too. */
   readonly #loaded: (Modes | undefined)[];
 
-  private constructor(gated: GatedSea, backend: Backend<S>, simulation: S, old?: RunningSea<S>) {
+  private constructor({ gated, backend, laid }: SeaParts<S>, simulation: S, old?: RunningSea<S>) {
     const { water, config } = gated.sea;
     this.gated = gated;
     this.backend = backend;
     this.simulation = simulation;
+    this.laid = laid;
     this.surface = new Surface({
       cascades: gated.cascades.map(({ modes }) => modes),
       water,
       swell: swellOf(gated.sea),
       queryModes: config.queryModes,
+      level: config.level,
+      ground: laid?.ground,
     });
     this.#modesAt = modesOverTime(gated);
     this.#loaded = old?.simulation === simulation ? old.#loaded : [];
@@ -43,14 +55,14 @@ export class RunningSea<S extends Simulation> implements FeatureHost {
    * @param old A sea on this backend. What still fits is shared with it, and it is not disturbed.
    */
   static async open<S extends Simulation>(
-    gated: GatedSea,
-    backend: Backend<S>,
+    parts: SeaParts<S>,
     old?: RunningSea<S>,
   ): Promise<RunningSea<S>> {
+    const { gated, backend } = parts;
     const sizes = slotSizes(gated.sea);
     const fits = old && sameData(slotSizes(old.sea), sizes);
     const simulation = fits ? old.simulation : await backend.createSimulation(sizes);
-    const running = new RunningSea(gated, backend, simulation, old);
+    const running = new RunningSea(parts, simulation, old);
     try {
       running.#features = await openFeatures(running, old?.features ?? {});
     } catch (error) {
@@ -71,20 +83,31 @@ export class RunningSea<S extends Simulation> implements FeatureHost {
   /** Brings one slot, or all, to a time in s, loading whatever has changed. */
   step(time: number, only?: number): void {
     const { simulation, surface } = this;
-    for (let slot = 0; slot < surface.cascades.length; slot++) {
-      if (only !== undefined && slot !== only) continue;
-      const modes = this.#modesAt(slot, time);
-      if (modes !== surface.cascades[slot]) {
-        surface.load(slot, modes, growthAt(this.gated, slot, time));
-      }
-      if (modes !== this.#loaded[slot]) {
+    const slots = only === undefined ? [...surface.cascades.keys()] : [only];
+    try {
+      for (const slot of slots) {
+        const modes = this.#blendTo(slot, time);
+        if (modes === this.#loaded[slot]) continue;
         this.#loaded[slot] = undefined; // If the load throws, the slot holds nothing that we know.
         simulation.load(slot, modes);
         this.#loaded[slot] = modes;
       }
+      simulation.step(time, only);
+    } catch (error) {
+      // Queries need no backend, so they go on answering for the last good step.
+      for (const slot of slots) this.#blendTo(slot, surface.times[slot]);
+      throw error;
     }
-    simulation.step(time, only);
     surface.step(time, only);
+  }
+
+  /** Gives the surface a slot's modes at a time in s, and returns them. */
+  #blendTo(slot: number, time: number): Modes {
+    const modes = this.#modesAt(slot, time);
+    if (modes !== this.surface.cascades[slot]) {
+      this.surface.load(slot, modes, growthAt(this.gated, slot, time));
+    }
+    return modes;
   }
 
   /** Whether the surface carries on from an old sea's without a jump, so that histories hold. */

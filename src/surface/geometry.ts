@@ -2,6 +2,7 @@
 import { shown } from "../config/quantity.js";
 import { type FieldName, fieldSpectrum, packSpectra } from "../spectrum/fields.js";
 import { heightSpectrum, type Modes } from "../spectrum/modes.js";
+import { Ramp } from "./ground.js";
 import { forEachPair, Moments } from "./moments.js";
 import { SurfacePoint } from "./point.js";
 import { checkPosition } from "./queries.js";
@@ -35,7 +36,7 @@ export interface GeometryReport {
   readonly repeatDistance: number;
   /** Where all cascades repeat together, with patches taken to 1 µm. Null with a swell bank. */
   readonly exactRepeatDistance: number | null;
-  /** The RMS height in m and the RMS slope of the waves that are too short for the spacing. */
+  /** The RMS height in m and the RMS slope of the waves that are too short for the spacing, in open water. */
   readonly omitted: { readonly heightRms: number; readonly slopeRms: number };
 }
 
@@ -68,7 +69,7 @@ export function surfaceMesh(surface: Surface, origin: Origin, options: MeshOptio
   visitVertices(surface, square, DRAWN, Math.PI / spacing, (point, x, z) => {
     const at = 3 * (z * count + x);
     positions[at] = (x - middle) * spacing + point.dx;
-    positions[at + 1] = point.height;
+    positions[at + 1] = surface.level + point.height;
     positions[at + 2] = (z - middle) * spacing + point.dz;
     normals.set(point.normal(), at);
   });
@@ -91,7 +92,8 @@ export function geometryReport(
   let squares = 0;
   let minimumJacobian = Infinity;
   let foldCount = 0;
-  visitVertices(surface, square, MEASURED, Infinity, (point) => {
+  // Over a ground the displacement itself enters the Jacobian.
+  visitVertices(surface, square, surface.ground ? DRAWN : MEASURED, Infinity, (point) => {
     squares += point.height ** 2;
     minimumJacobian = Math.min(minimumJacobian, point.jacobian());
     if (point.jacobian() <= 0) foldCount++;
@@ -164,6 +166,7 @@ function visitVertices(
   }
   const swell = surface.swell.filter((wave) => isUnder(wave, limit));
   const point = new SurfacePoint();
+  const ramp = new Ramp();
   for (let z = 0, at = 0; z < count; z++) {
     for (let x = 0; x < count; x++, at += 2) {
       point.clear();
@@ -172,7 +175,10 @@ function visitVertices(
         point[second] = sums[couple][at + 1];
       }
       point.dzx = point.dxz;
-      addSwell(point, swell, square.x + x * spacing, square.z + z * spacing, surface.time);
+      const qx = square.x + x * spacing;
+      const qz = square.z + z * spacing;
+      addSwell(point, swell, qx, qz, surface.time);
+      if (surface.ground) ramp.read(surface.ground, qx, qz).fade(point);
       visit(point, x, z);
     }
   }

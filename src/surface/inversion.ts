@@ -7,7 +7,6 @@
  * root therefore always exists, even where the surface folds, and descent on that potential finds
  * one. This is Newton's method, kept descending by a trust radius.
  */
-import type { Moments } from "./moments.js";
 import { SurfacePoint, type Waves } from "./point.js";
 
 const MAX_EVALUATIONS = 100;
@@ -25,12 +24,15 @@ export class Inversion {
   height = 0;
   readonly #point = new SurfacePoint();
 
-  /** @param tolerance A Newton step shorter than this, in m, is taken without evaluating again. */
-  solve(waves: Waves, x: number, z: number, tolerance: number): this {
+  /**
+   * @param tolerance A Newton step shorter than this, in m, is taken without evaluating again.
+   * @param startX The first guess at q − x, in m.
+   */
+  solve(waves: Waves, x: number, z: number, tolerance: number, startX = 0, startZ = 0): this {
     const point = this.#point;
     // The unknown is q − x, which stays small however far x is from the origin.
-    let ux = 0;
-    let uz = 0;
+    let ux = startX;
+    let uz = startZ;
     let stepX = 0;
     let stepZ = 0;
     let descent = 0;
@@ -84,41 +86,4 @@ export class Inversion {
     this.height = point.height + point.hx * stepX + point.hz * stepZ;
     return this;
   }
-}
-
-const probe = new SurfacePoint();
-
-/**
- * Whether another sheet of the surface lies over the same world position as the point `root`, at
- * q. Descent ends on a sheet with J > 0, so J alone would hide every fold. This looks both ways
- * along the direction of least stretch for water that has been carried back past the root.
- *
- * @param moments Those of `waves`: they set the distances to look at.
- */
-export function liesUnderFold(
-  waves: Waves,
-  qx: number,
-  qz: number,
-  root: SurfacePoint,
-  moments: Moments,
-): boolean {
-  const stretch = root.leastStretch();
-  if (stretch <= 0) return true;
-  // Beside a fold of depth ε the stretch is under 3ε, and ε is seldom above one deviation.
-  const deviation = Math.sqrt(moments.stretchVariance);
-  if (moments.stretchBound < 1 || stretch > 3 * deviation) return false;
-
-  const angle = Math.atan2(-(root.dxz + root.dzx), root.dzz - root.dxx) / 2;
-  const ex = Math.cos(angle);
-  const ez = Math.sin(angle);
-  const nearest = 0.2 * Math.sqrt(moments.stretchVariance / moments.curvatureVariance);
-  const furthest = 4 * Math.sqrt(moments.shiftXX + moments.shiftZZ);
-  for (let distance = nearest; distance < furthest; distance *= 1.25) {
-    for (const offset of [distance, -distance]) {
-      waves.addTo(probe.clear(), qx + offset * ex, qz + offset * ez);
-      const carried = (probe.dx - root.dx) * ex + (probe.dz - root.dz) * ez;
-      if (carried / offset <= -1) return true;
-    }
-  }
-  return false;
 }

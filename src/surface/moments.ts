@@ -4,6 +4,7 @@
  */
 import { displacementGain } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
+import type { Ramp } from "./ground.js";
 import type { SwellWave } from "./swell.js";
 
 /** The variances and bounds of a set of waves, in m, s and radians. */
@@ -83,6 +84,32 @@ export class Moments {
     return this;
   }
 
+  /**
+   * The moments of these waves times a factor that varies in space. A wave and its derivative are
+   * a quarter turn apart, so the product rule's variances add.
+   *
+   * @param factor Its value, and its gradient in 1/m.
+   */
+  times({ value, alongX, alongZ }: Factor): Moments {
+    const product = new Moments();
+    for (const name of Object.keys(product) as Figure[]) {
+      product[name] = this[name] * (name.endsWith("Bound") ? value : value * value);
+    }
+    const steepness = Math.hypot(alongX, alongZ);
+    product.slopeXX += alongX * alongX * this.heightVariance;
+    product.slopeZZ += alongZ * alongZ * this.heightVariance;
+    product.slopeXZ += alongX * alongZ * this.heightVariance;
+    product.stretchVariance +=
+      alongX * alongX * this.shiftXX +
+      2 * alongX * alongZ * this.shiftXZ +
+      alongZ * alongZ * this.shiftZZ;
+    product.curvatureVariance +=
+      4 * steepness ** 2 * (this.slopeXX + this.slopeZZ + this.stretchVariance);
+    product.slopeBound += steepness * this.heightBound;
+    product.stretchBound += steepness * this.shiftBound;
+    return product;
+  }
+
   /** The moments of both sets together. */
   plus(other: Moments): Moments {
     const sum = new Moments();
@@ -90,6 +117,8 @@ export class Moments {
     return sum;
   }
 }
+
+type Factor = Pick<Ramp, "value" | "alongX" | "alongZ">;
 
 type Figure = { [K in keyof Moments]: Moments[K] extends number ? K : never }[keyof Moments];
 

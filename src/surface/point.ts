@@ -22,6 +22,18 @@ export class SurfacePoint {
     return this;
   }
 
+  add(other: SurfacePoint): void {
+    this.height += other.height;
+    this.dx += other.dx;
+    this.dz += other.dz;
+    this.hx += other.hx;
+    this.hz += other.hz;
+    this.dxx += other.dxx;
+    this.dzz += other.dzz;
+    this.dxz += other.dxz;
+    this.dzx += other.dzx;
+  }
+
   /** J, the area that a unit square of q covers once displaced. J ≤ 0 is a fold. */
   jacobian(): number {
     return (1 + this.dxx) * (1 + this.dzz) - this.dxz * this.dzx;

@@ -35,7 +35,7 @@ export class SurfaceQueries {
     return this.#one(x, z, true).height();
   }
 
-  /** (dx, height, dz) of the water that is now at a world position. */
+  /** How far the water that is now at a world position has come from its place at rest. */
   sampleDisplacement(x: number, z: number): Vector3 {
     return this.#one(x, z, true).displacement();
   }

@@ -1,4 +1,5 @@
 /** How far a query may be from the whole sea. */
+import { type Ground, Ramp, steepestRamp } from "./ground.js";
 import type { Moments } from "./moments.js";
 
 /** The error figures of one query, in m, s and radians. Each cause has its own. */
@@ -18,7 +19,7 @@ export interface QueryError {
   readonly residual: number;
   /** An estimate from above of what rounding does to the height. */
   readonly rounding: number;
-  /** Whether the surface that was summed folds here. The answer is then one of its sheets. */
+  /** Whether the surface that was summed was found to fold here. The answer is one of its sheets. */
   readonly folded: boolean;
 }
 
@@ -32,6 +33,20 @@ export interface Budget {
   readonly lost: Moments;
   /** The modes that velocities leave out. */
   readonly omitted: Moments;
+}
+
+/**
+ * The budget at an undisplaced position over a ground. What is lost there is faded as the waves
+ * are. The true root may lie anywhere, so the whole sea's bounds take the ramp at its worst.
+ */
+export function shoaledBudget(open: Budget, ground: Ground, qx: number, qz: number): Budget {
+  const ramp = new Ramp().read(ground, qx, qz);
+  return {
+    kept: open.kept.times(ramp),
+    whole: open.whole.times({ value: 1, alongX: steepestRamp(ground), alongZ: 0 }),
+    lost: open.lost.times(ramp),
+    omitted: open.omitted.times(ramp),
+  };
 }
 
 /**

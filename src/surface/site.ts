@@ -1,9 +1,11 @@
 /** One point of the surface: found from a position, and then read in whatever way is asked. */
-import { Inversion, liesUnderFold } from "./inversion.js";
+import { liesUnderFold } from "./folds.js";
+import { Inversion } from "./inversion.js";
 import { SurfacePoint, type Vector3, type Waves } from "./point.js";
 import {
   type QueryError,
   roundingError,
+  shoaledBudget,
   undisplacedHeightError,
   worldHeightError,
 } from "./query-error.js";
@@ -11,9 +13,10 @@ import type { Detail } from "./surface.js";
 
 /** The surface at one point, in m and s. */
 export interface SurfaceSample {
+  /** The y of the surface: the water level plus the waves. */
   height: number;
   position: Vector3;
-  /** (dx, height, dz): from the water's place at rest to `position`. */
+  /** From the water's place at rest, on the water level, to `position`. */
   displacement: Vector3;
   /** ∂position/∂qx and ∂position/∂qz, where q is the place at rest. They are not unit vectors. */
   tangents: [Vector3, Vector3];
@@ -66,7 +69,7 @@ export class Site {
   }
 
   height(): number {
-    return this.#at.height;
+    return this.#detail.level + this.#at.height;
   }
 
   point(): SurfacePoint {
@@ -98,7 +101,8 @@ export class Site {
   }
 
   sample(): SurfaceSample {
-    const { qx, qz, height } = this.#at;
+    const { qx, qz } = this.#at;
+    const height = this.height();
     const point = this.point();
     return {
       height,
@@ -121,8 +125,9 @@ export class Site {
 
   #error(): QueryError {
     const { qx, qz, height } = this.#at;
-    const { position, time, epsilon } = this.#detail;
-    const budget = this.#detail.budget();
+    const { time, epsilon, ground } = this.#detail;
+    const open = this.#detail.budget();
+    const budget = ground ? shoaledBudget(open, ground, qx, qz) : open;
     const point = this.point();
     const residual = this.residual();
     const { heightRms, heightBound } = this.#world
@@ -137,7 +142,7 @@ export class Site {
       residual,
       rounding: roundingError(budget, Math.hypot(qx, qz), time, epsilon),
       folded: this.#world
-        ? liesUnderFold(position, qx, qz, point, budget.kept)
+        ? liesUnderFold(this.#detail, qx, qz, point, budget.kept)
         : point.leastStretch() <= 0,
     };
   }

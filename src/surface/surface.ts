@@ -6,6 +6,7 @@
 import type { Water } from "../spectrum/dispersion.js";
 import type { Modes } from "../spectrum/modes.js";
 import { type Grid, GridPosition, GridWaves } from "./grid-waves.js";
+import { type Ground, ShoaledWaves, steepestRamp } from "./ground.js";
 import { type Growth, type ModeSum, modeSums } from "./mode-sum.js";
 import { interpolationMoments, keptMoments, type Moments, omittedMoments } from "./moments.js";
 import { PairKernel } from "./pair-kernel.js";
@@ -21,6 +22,9 @@ export interface SurfaceSettings {
   readonly swell: readonly SwellWave[];
   /** How many ±k pairs queries sum. */
   readonly queryModes: number;
+  /** The height y of still water in m. Default 0. */
+  readonly level?: number;
+  readonly ground?: Ground;
 }
 
 /** One way of summing a surface, good until that surface next changes. */
@@ -28,6 +32,10 @@ export interface Detail {
   readonly time: number;
   /** U in m/s. */
   readonly current: readonly [number, number];
+  /** The height y of still water in m, from which the waves' heights are measured. */
+  readonly level: number;
+  /** The ground that the waves have been faded over. The budget is that of open water. */
+  readonly ground?: Ground;
   /** The waves, with the exact derivatives of their own height and displacement. */
   readonly position: Waves;
   /** The same waves, with the best derivatives at hand. */
@@ -48,10 +56,14 @@ const INVERSION_SHARE = 1e-6;
 const INVERSION_FLOOR = 1e-12;
 /** On grids the last step is at most this part of the finest cell. */
 const CELL_SHARE = 0.1;
+/** Over a ground the ramp changes by at most this much in the last step. */
+const RAMP_SHARE = 1e-3;
 
 export class Surface {
   readonly water: Water;
   readonly swell: readonly SwellWave[];
+  readonly level: number;
+  readonly ground: Ground | undefined;
   readonly #queryModes: number;
   readonly #cascades: Modes[];
   readonly #growths: (Growth | undefined)[] = [];
@@ -63,7 +75,9 @@ export class Surface {
   #modeDetail: Detail | undefined;
   #gridDetail: Detail | undefined;
 
-  constructor({ cascades, water, swell, queryModes }: SurfaceSettings) {
+  constructor({ cascades, water, swell, queryModes, level = 0, ground }: SurfaceSettings) {
+    this.level = level;
+    this.ground = ground;
     this.water = water;
     this.swell = swell;
     this.#queryModes = queryModes;
@@ -127,18 +141,29 @@ export class Surface {
     return this.swell.length > 0 ? [movingSwell(this.swell, this.#time, this.water.depth)] : [];
   }
 
+  #sum(parts: readonly Waves[]): Waves {
+    return this.ground ? new ShoaledWaves(sumOf(parts), this.ground) : sumOf(parts);
+  }
+
+  /** The longest last step in m, given that of open water. */
+  #lastStep(open: number): number {
+    return this.ground ? Math.min(open, RAMP_SHARE / steepestRamp(this.ground)) : open;
+  }
+
   #sumModes(): Detail {
     const { sums, tolerance, budget } = this.#strongest();
     const parts = sums.map(({ sum, slot }): MovingWaves => sum.evolve(this.#times[slot]));
     parts.push(...this.#movingSwell());
-    const total = (name: keyof MovingWaves) => sumOf(parts.map((part) => part[name]));
+    const total = (name: keyof MovingWaves) => this.#sum(parts.map((part) => part[name]));
     const motion = { shape: total("shape"), rate: total("rate"), orbit: total("orbit") };
     return {
       time: this.#time,
       current: this.#cascades[0].current,
+      level: this.level,
+      ground: this.ground,
       position: motion.shape,
       shape: motion.shape,
-      tolerance,
+      tolerance: this.#lastStep(tolerance),
       epsilon: Number.EPSILON,
       motion: () => motion,
       budget,
@@ -155,9 +180,11 @@ export class Surface {
     return {
       time: this.#time,
       current: this.#cascades[0].current,
-      position: sumOf([new GridPosition(grids), ...swell]),
-      shape: sumOf([...grids.map((grid) => new GridWaves(grid)), ...swell]),
-      tolerance: CELL_SHARE * Math.min(...lengths),
+      level: this.level,
+      ground: this.ground,
+      position: this.#sum([new GridPosition(grids), ...swell]),
+      shape: this.#sum([...grids.map((grid) => new GridWaves(grid)), ...swell]),
+      tolerance: this.#lastStep(CELL_SHARE * Math.min(...lengths)),
       epsilon: grids[0].fields.height instanceof Float32Array ? 2 ** -23 : Number.EPSILON,
       motion: () => this.fromModes().motion(),
       budget: () => {

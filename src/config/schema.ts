@@ -1,6 +1,7 @@
 /** The configuration's fields, with their units, limits and defaults. */
 import { z } from "zod";
 import { foamSchema, foamTextureSchema } from "./foam-schema.js";
+import { groundSchema } from "./ground-schema.js";
 import { between, finite, flag, must, positive, whole } from "./quantity.js";
 import { surfaceSchema } from "./surface-schema.js";
 import { swellSchema } from "./swell-schema.js";
@@ -129,6 +130,8 @@ export const configSchema = z.object({
     .describe("Art direction: gives each cascade the variance of the whole spectrum."),
   transition: transitionSchema.optional().describe("Makes changes of wind and waves gradual."),
   swell: swellSchema.optional(),
+  level: between(-1e5, 1e5, "m").default(0).describe("The height y of still water, in m."),
+  ground: groundSchema.optional(),
   foam: foamSchema.optional(),
   foamTexture: foamTextureSchema.optional(),
   surface: surfaceSchema.optional(),

@@ -1,6 +1,6 @@
 /** Reading and summing hourly directional records: ten years should take ten times one year. */
 import { readBuoy, recordStatistics } from "../src/index.js";
-import { machine, printTable, shortest } from "./timing.js";
+import { machine, printTable, race } from "./timing.js";
 
 const FREQUENCIES = Array.from({ length: 47 }, (_, n) => 0.02 + 0.01 * n);
 const HOURS_A_YEAR = 8760;
@@ -19,15 +19,25 @@ function station(years: number) {
   });
 }
 
-const rows: number[][] = [];
-for (const years of [1, 10]) {
+/** Timed by the processor's clock, which other programs disturb less than the wall's. */
+function reading(years: number) {
   const files = station(years);
-  const time = await shortest(async () => readBuoy(files).map(recordStatistics), 3);
-  const megabytes = files.reduce((sum, { text }) => sum + text.length / 1e6, 0);
-  rows.push([years, megabytes, time / 1000, time / 1000 / (rows[0]?.[2] ?? time / 1000)]);
+  const selfTimed = () => {
+    const start = process.cpuUsage();
+    readBuoy(files).map(recordStatistics);
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
+  };
+  return { selfTimed, megabytes: files.reduce((sum, { text }) => sum + text.length / 1e6, 0) };
 }
+
+const [one, ten] = [1, 10].map(reading);
+const ms = race({ one, ten }, { rounds: 2, burst: 1 });
 printTable(
   `Five NDBC files of hourly records, read and summed (${machine()})`,
-  ["years", "MB", "s", "times one year"],
-  rows,
+  ["years", "MB", "CPU s", "times one year"],
+  [
+    [1, one.megabytes, ms.one / 1000, 1],
+    [10, ten.megabytes, ms.ten / 1000, ms.ten / ms.one],
+  ],
 );

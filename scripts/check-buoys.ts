@@ -1,6 +1,6 @@
 /**
  * Reads every buoy and model file under a folder and holds the results to its expected.json, then
- * makes the sea of every directional record and holds its grids to the record.
+ * makes the gated sea of every directional record and holds its grids to the record.
  *
  *     tsx scripts/check-buoys.ts FOLDER
  */
@@ -8,6 +8,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { readBuoyFiles } from "../src/cli/buoy-files.js";
 import { readJson } from "../src/cli/files.js";
+import { createOcean } from "../src/create-ocean.js";
 import { type BuoyRecord, recordStatistics } from "../src/formats/buoy/record.js";
 import { buoyConfig } from "../src/formats/buoy/to-config.js";
 import { gridSeaState } from "./grid-sea-state.js";
@@ -44,7 +45,7 @@ function hold(what: string, where: string, error: number, limit: number): void {
 const turn = (a: number | null, b: number) => Math.abs((((a ?? Number.NaN) - b + 540) % 360) - 180);
 const ratio = (a: number | null, b: number) => Math.abs((a ?? Number.NaN) / b - 1);
 
-function checkRecord(record: BuoyRecord, expected: Expected, where: string): void {
+async function checkRecord(record: BuoyRecord, expected: Expected, where: string): Promise<void> {
   const found = recordStatistics(record);
   const instant = (time: string | null) => time && Date.parse(time);
   if (instant(found.time) !== instant(expected.time)) fail(`${where}: time is ${found.time}`);
@@ -64,17 +65,23 @@ function checkRecord(record: BuoyRecord, expected: Expected, where: string): voi
     hold(`${source} angle, degrees`, where, turn(found[ours], expected[theirs]), 0.01);
   }
   if (found.hs === null || found.meanDirection === null) return;
-  const sea = gridSeaState(buoyConfig(record));
-  hold("sea's Hs, relative", where, ratio(sea.hs, found.hs), 0.01);
-  hold("sea's mean direction, degrees", where, turn(sea.meanDirection, found.meanDirection), 2);
+  const config = { ...buoyConfig(record), resolution: 128 };
+  const ocean = await createOcean(config);
+  hold("sea's Hs, relative", where, ratio(ocean.report.hs.represented, found.hs), 0.01);
+  ocean.destroy();
+  const { meanDirection } = gridSeaState(config);
+  hold("sea's mean direction, degrees", where, turn(meanDirection, found.meanDirection), 2);
 }
 
 for (const [name, { files, records }] of Object.entries(sets)) {
   const found = readBuoyFiles(files.map((file) => join(folder, file)));
-  if (found.length !== records.length)
+  if (found.length !== records.length) {
     fail(`${name}: ${found.length} records, not ${records.length}`);
-  else
-    for (const [at, record] of found.entries()) checkRecord(record, records[at], `${name}[${at}]`);
+    continue;
+  }
+  for (const [at, record] of found.entries()) {
+    await checkRecord(record, records[at], `${name}[${at}]`);
+  }
 }
 
 const read = new Set(Object.values(sets).flatMap(({ files }) => files.map((file) => join(file))));

@@ -14,23 +14,39 @@ import { cosineLobe } from "./cosine.js";
 
 type Distribution = (angle: number) => number;
 
-/**
- * The largest |c1| and |φ2| that are used. At 1 the distribution is spikes of no width, and
- * beyond it none exists, though a buoy's rounded figures can say so.
- */
+/** The largest |c1| that is used: a spread of 2.6°. */
 const MOST_FIRST = 0.999;
-const MOST_SECOND = 0.95;
+/**
+ * The largest root of z² − φ1 z − φ2. A root at radius r makes a peak of half-width 1 − r radians.
+ * Near 1 that is a spike which no buoy resolves and no grid holds. Beyond 1 there is no
+ * distribution at all, though a buoy's rounded figures can say so. This limit, 2.3°, is the
+ * sharpest at which the cells still hold the variance to the 0.5% of their gate.
+ */
+const MOST_ROOT = 0.96;
+
+/** Whether both roots lie within `MOST_ROOT`, by Schur and Cohn's test. */
+function isWideEnough([phi1Re, phi1Im, phi2Re, phi2Im]: readonly number[]): boolean {
+  const [re, im] = [phi2Re / MOST_ROOT ** 2, phi2Im / MOST_ROOT ** 2];
+  const first = Math.hypot(phi1Re + re * phi1Re + im * phi1Im, phi1Im + im * phi1Re - re * phi1Im);
+  return first < MOST_ROOT * (1 - re * re - im * im);
+}
 
 /** Where c2 is too extreme for c1, it gives way: the mean direction and the spread are kept. */
 export function maximumEntropy(a1: number, b1: number, a2: number, b2: number): Distribution {
   const shrinkFirst = Math.min(1, MOST_FIRST / Math.hypot(a1, b1));
   const [re, im] = [a1 * shrinkFirst, b1 * shrinkFirst];
   const room = 1 - re * re - im * im;
-  const [excessRe, excessIm] = [a2 - re * re + im * im, b2 - 2 * re * im];
-  const gain = Math.min(1 / room, MOST_SECOND / Math.hypot(excessRe, excessIm));
-  const [phi2Re, phi2Im] = [gain * excessRe, gain * excessIm];
-  const phi1Re = re - phi2Re * re - phi2Im * im;
-  const phi1Im = im - phi2Im * re + phi2Re * im;
+  const [squareRe, squareIm] = [re * re - im * im, 2 * re * im];
+  // The widest peak that has this c1 is a double root, at which φ2 is this multiple of c1².
+  const widest = -1 / (1 + Math.sqrt(room)) ** 2;
+  const phiAt = (trust: number) => {
+    const x = (trust * (a2 - squareRe)) / room + (1 - trust) * widest * squareRe;
+    const y = (trust * (b2 - squareIm)) / room + (1 - trust) * widest * squareIm;
+    return [re - x * re - y * im, im - y * re + x * im, x, y];
+  };
+  let trust = 1;
+  while (trust > 1e-9 && !isWideEnough(phiAt(trust))) trust *= 0.98;
+  const [phi1Re, phi1Im, phi2Re, phi2Im] = phiAt(trust);
   const scale = (room * (1 - phi2Re ** 2 - phi2Im ** 2)) / (2 * Math.PI);
   return (angle) => {
     // The denominator, turned by e^(iθ): e^(iθ) − φ1 − φ2 e^(−iθ).

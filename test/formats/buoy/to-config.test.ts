@@ -1,8 +1,8 @@
-import { buoyConfig, readBuoy, recordStatistics, seaStatistics } from "spectral-ocean";
+import { buoyConfig, createOcean, readBuoy, recordStatistics, seaStatistics } from "spectral-ocean";
 import { expect, test } from "vitest";
 import { gridSeaState } from "../../../scripts/grid-sea-state.js";
 import { parseConfig } from "../../../src/config/parse.js";
-import { HISTORICAL, swan, swanBlock } from "../../support/buoy-files.js";
+import { HISTORICAL, historical, swan, swanBlock } from "../../support/buoy-files.js";
 import { expectRelative } from "../../support/waves.js";
 
 const directions = [0, 90, 180, 270];
@@ -20,6 +20,24 @@ test.each(Object.entries(RECORDS))("the grids hold a record with %s", (_, record
   expectRelative(sea.hs, hs, 0.01);
   expect(Math.abs(sea.meanDirection - meanDirection)).toBeLessThan(2);
 });
+
+test.each([
+  [100, 100],
+  [90, 100],
+  [99, 30],
+  [100, 999],
+])(
+  "a record as narrow as r1 = %d and r2 = %d hundredths passes the sea's gates",
+  async (r1, r2) => {
+    const files = [287, 287, r1, r2].map((value, at) =>
+      historical("dijk"[at], [Array(3).fill(value)]),
+    );
+    const [record] = readBuoy([HISTORICAL[0], ...files]);
+    const ocean = await createOcean({ ...buoyConfig(record), resolution: 128 });
+    expectRelative(ocean.report.hs.represented, 4, 0.01);
+    ocean.destroy();
+  },
+);
 
 test("the spectrum keeps a record's height, direction and spread exactly", () => {
   const [record] = readBuoy(HISTORICAL);

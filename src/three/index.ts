@@ -1,3 +1,4 @@
 export { createOceanMesh, OceanMesh } from "./ocean-mesh.js";
+export { type CellColor, CellOverlay, type CellOverlayOptions } from "./overlay.js";
 export { OceanSky, type SkyOptions } from "./sky.js";
 export type { OceanView } from "./views.js";

@@ -1,0 +1,66 @@
+/** Moored buoys that ride the sea, placed by `sample` alone. */
+import type { Ocean } from "spectral-ocean";
+import {
+  Group,
+  LatheGeometry,
+  Mesh,
+  MeshStandardNodeMaterial,
+  Object3D,
+  Quaternion,
+  Vector2,
+  Vector3,
+} from "three/webgpu";
+
+/** World x and z in m, and a colour. */
+const MOORINGS = [
+  [0, 0, "#e8b618"],
+  [-22, -30, "#c8321e"],
+  [-45, 4, "#1f9a4e"],
+] as const;
+
+/** Radius and height in m up the hull, the mast and the lantern. The waterline is at 0. */
+const PROFILE = [
+  [0, -0.9],
+  [0.55, -0.8],
+  [0.9, -0.2],
+  [0.9, 0.3],
+  [0.88, 0.34],
+  [0.32, 0.42],
+  [0.3, 0.46],
+  [0.08, 1.9],
+  [0.07, 1.94],
+  [0.2, 1.98],
+  [0.2, 2.25],
+  [0, 2.4],
+];
+
+/** The time in s that a hull takes to follow the slope, so that ripples do not rock it. */
+const ROLL_TIME = 0.4;
+
+export class Buoys extends Group {
+  readonly #normal = new Vector3();
+  readonly #leaning = new Quaternion();
+
+  constructor() {
+    super();
+    const geometry = new LatheGeometry(
+      PROFILE.map(([r, y]) => new Vector2(r, y)),
+      24,
+    );
+    for (const [x, z, color] of MOORINGS) {
+      const buoy = new Mesh(geometry, new MeshStandardNodeMaterial({ color, roughness: 0.55 }));
+      buoy.position.set(x, 0, z);
+      this.add(buoy);
+    }
+  }
+
+  /** @param dt The frame's length in s. */
+  float(ocean: Pick<Ocean, "sample">, dt: number): void {
+    for (const { position, quaternion } of this.children) {
+      const { height, normal } = ocean.sample(position.x, position.z);
+      position.y = height;
+      this.#leaning.setFromUnitVectors(Object3D.DEFAULT_UP, this.#normal.fromArray(normal));
+      quaternion.slerp(this.#leaning, 1 - Math.exp(-dt / ROLL_TIME));
+    }
+  }
+}

@@ -1,0 +1,125 @@
+/** The controls. The sea's are made afresh from its configuration, whenever that has changed. */
+import GUI from "lil-gui";
+import { type OceanConfig, presets, qualities } from "spectral-ocean";
+import { saveConfig } from "./files.js";
+import { element, say, sayError } from "./page.js";
+import { encodeState, LIVE } from "./state.js";
+import type { Viewer } from "./viewer.js";
+
+/** A field, its label, and its slider's least value, greatest value and step. */
+type Slider<Of> = readonly [keyof Of & string, string, number, number, number];
+
+/** A wave system has those that it is given in. */
+const WAVE_SLIDERS: Slider<OceanConfig["waves"][number]>[] = [
+  ["windSpeed", "wind (m/s)", 0, 30, 0.1],
+  ["fetch", "fetch (m)", 1000, 500_000, 1000],
+  ["hs", "Hs (m)", 0, 15, 0.05],
+  ["tp", "Tp (s)", 2, 20, 0.1],
+  ["directionDeg", "toward (°)", 0, 360, 1],
+];
+
+const SEA_SLIDERS: Slider<OceanConfig>[] = [
+  ["choppiness", "choppiness", 0, 2, 0.01],
+  ["timeScale", "speed of time", 0, 4, 0.05],
+];
+
+function addSea(folder: GUI, viewer: Viewer): void {
+  const config = viewer.ocean.getConfig();
+  // A loaded sea may have no transition, and would jump.
+  const transition = config.transition ? undefined : LIVE.transition;
+  for (const [at, wave] of config.waves.entries()) {
+    for (const [field, label, ...range] of WAVE_SLIDERS) {
+      if (wave[field] === undefined) continue;
+      folder
+        .add(wave, field, ...range)
+        .name(config.waves.length > 1 ? `${at + 1}: ${label}` : label)
+        .onFinishChange(() => viewer.configure({ transition, waves: config.waves }));
+    }
+  }
+  for (const [field, label, ...range] of SEA_SLIDERS) {
+    folder
+      .add(config, field, ...range)
+      .name(label)
+      .onFinishChange(() => viewer.configure({ transition, [field]: config[field] }));
+  }
+  folder
+    .add({ foam: config.foam?.enabled ? config.foam.amount : 0 }, "foam", 0, 5, 0.05)
+    .name("foam × Monahan")
+    .onFinishChange((amount: number) =>
+      viewer.configure({ foam: { amount, enabled: amount > 0 } }),
+    );
+}
+
+function addView(folder: GUI, viewer: Viewer): void {
+  const cascades = viewer.ocean.report.cascades.map(({ index }) => [
+    `cascade ${index}`,
+    `cascade${index}`,
+  ]);
+  const views = {
+    final: "final",
+    height: "height",
+    normal: "normal",
+    "Jacobian and folds": "jacobian",
+    foam: "foam",
+    ...Object.fromEntries(cascades),
+  };
+  const { look } = viewer;
+  if (!Object.values(views).includes(look.view)) look.view = "final";
+  folder.add(look, "view", views);
+  folder.add(look, "showFoam").name("foam");
+  folder.add(look, "showDetail").name("detail");
+  folder.add(look, "showBuoys").name("buoys");
+  folder.add(look, "paused");
+}
+
+function addSky(folder: GUI, viewer: Viewer): void {
+  folder.add(viewer.look, "elevationDeg", 1, 90, 1).name("sun's height (°)");
+  folder.add(viewer.look, "directionDeg", 0, 360, 1).name("sun's bearing (°)");
+  folder.add(viewer.look, "cloudCover", 0, 1, 0.05).name("cloud");
+  folder.onFinishChange(() => viewer.paintSky());
+}
+
+function addActions(gui: GUI, viewer: Viewer): void {
+  const actions: Record<string, () => unknown> = {
+    "Open files": () => element("files").click(),
+    "Save configuration": () => saveConfig(viewer.ocean.getConfig()),
+    "Copy link": async () => {
+      history.replaceState(null, "", `#${await encodeState(viewer.state)}`);
+      const copied = await navigator.clipboard.writeText(location.href).then(
+        () => " It is on the clipboard too.",
+        () => "",
+      );
+      say(`The address now restores this moment.${copied}`);
+    },
+    "Check the buoy": async () => {
+      const { drawn, sampled, limit } = await viewer.checkBuoy();
+      const [a, b, most] = [drawn, sampled, limit].map((metres) => `${metres.toFixed(3)} m`);
+      say(
+        `At the yellow buoy the sea is drawn at ${a} and sampled at ${b}. They may differ by ${most}.`,
+      );
+    },
+  };
+  for (const [name, act] of Object.entries(actions)) {
+    gui.add({ [name]: () => Promise.resolve().then(act).catch(sayError) }, name);
+  }
+}
+
+export function addControls(viewer: Viewer): void {
+  const gui = new GUI({ title: "Controls" }).open(innerWidth >= 800);
+  const names = { preset: "", quality: "" };
+  gui.add(names, "preset", presets()).onChange((preset: string) => viewer.configure({ preset }));
+  gui
+    .add(names, "quality", qualities())
+    .onChange((quality: string) => viewer.configure({ quality }));
+
+  const [sea, view] = ["Sea", "View"].map((title) => gui.addFolder(title));
+  const refill = () => {
+    for (const controller of [...sea.controllers, ...view.controllers]) controller.destroy();
+    addSea(sea, viewer);
+    addView(view, viewer);
+  };
+  refill();
+  viewer.addEventListener("sea", refill);
+  addSky(gui.addFolder("Sky").close(), viewer);
+  addActions(gui, viewer);
+}

@@ -1,0 +1,24 @@
+/** The page's elements. Text from a user's file reaches them only as text. */
+
+export function element<T extends Element = HTMLElement>(id: string): T {
+  return document.querySelector(`#${id}`) as T;
+}
+
+export function withText(tag: string, text: string): HTMLElement {
+  return Object.assign(document.createElement(tag), { textContent: text });
+}
+
+export function fillTable(id: string, rows: readonly (readonly string[])[]): void {
+  const table = element<HTMLTableElement>(id);
+  table.replaceChildren();
+  for (const row of rows) table.insertRow().append(...row.map((text) => withText("td", text)));
+}
+
+/** Shows a line at the foot of the page, or hides it. */
+export function say(text = "", kind: "error" | "note" = "note"): void {
+  Object.assign(element("message"), { textContent: text, className: kind });
+}
+
+export function sayError(error: unknown): void {
+  say(error instanceof Error ? error.message : String(error), "error");
+}

@@ -1,0 +1,48 @@
+/** The panel: the gates' verdict, the sea's heights and spectrum, and what it costs. */
+import type { OceanReport } from "spectral-ocean";
+import { element, fillTable, withText } from "./page.js";
+import { drawSpectrum } from "./spectrum-chart.js";
+import type { Viewer } from "./viewer.js";
+
+const figure = (value: number | null | undefined) => value?.toPrecision(3) ?? "";
+
+function showReport(report: OceanReport): void {
+  const { checks, hs, cascades, notes, adapter } = report;
+  const passed = checks.filter(({ status }) => status === "passed");
+  element("verdict").textContent = `passed ${passed.length} of ${checks.length} checks`;
+  fillTable("heights", [
+    ["Adapter", adapter ?? ""],
+    ["Cascades", cascades.map(({ resolution }) => `${resolution}²`).join(" + ")],
+    ...Object.entries(hs).map(([name, value]) => [`Hs ${name}`, `${figure(value)} m`]),
+  ]);
+  drawSpectrum(report);
+  element("notes").replaceChildren(...notes.map((note) => withText("li", note)));
+  fillTable("checks", [
+    ["Check", "Measured", "Limit"],
+    ...checks.map(({ name, value, limit }) => [
+      name,
+      ...[value, limit].map((one) => one?.toExponential(1) ?? ""),
+    ]),
+  ]);
+}
+
+function showCosts({ ocean, gpuTimes, frameTime }: Viewer): void {
+  const { liveBytes, peakBytes, dispatchesPerStep } = ocean.resources();
+  const atMost = (ms?: number) => (ms === undefined ? "not timed" : `≤ ${ms.toFixed(2)} ms`);
+  fillTable("costs", [
+    ["Frame", `${frameTime.toFixed(1)} ms`],
+    [`GPU tick, ${dispatchesPerStep} dispatches`, atMost(gpuTimes?.tick)],
+    ["GPU drawing", atMost(gpuTimes?.drawing)],
+    ["GPU memory of the sea", `${figure(liveBytes / 1e6)} MB, peak ${figure(peakBytes / 1e6)}`],
+  ]);
+}
+
+export function addPanel(viewer: Viewer): void {
+  const panel = element<HTMLDetailsElement>("panel");
+  panel.hidden = false;
+  panel.open = innerWidth >= 800;
+  showReport(viewer.ocean.report);
+  viewer.addEventListener("sea", () => showReport(viewer.ocean.report));
+  showCosts(viewer);
+  setInterval(() => showCosts(viewer), 500);
+}

@@ -1,0 +1,73 @@
+/** All that a link restores, and its form in the address: deflated JSON, in Base64. */
+import type { OceanConfigInput } from "spectral-ocean";
+import type { OceanMesh } from "spectral-ocean/three";
+
+type Point = [number, number, number];
+
+/** How the sea is looked at. None of it is part of the configuration. */
+export interface Look {
+  scene: "open sea" | "island";
+  view: OceanMesh["view"];
+  showFoam: boolean;
+  showDetail: boolean;
+  showBuoys: boolean;
+  showOverlay: boolean;
+  paused: boolean;
+  elevationDeg: number;
+  directionDeg: number;
+  cloudCover: number;
+}
+
+export interface State {
+  readonly version: 1;
+  readonly config: OceanConfigInput;
+  /** The sea's clock in s. */
+  readonly time: number;
+  readonly look: Look;
+  readonly camera: { readonly position: Point; readonly target: Point };
+}
+
+/** What the viewer adds to a sea that does not say: foam, and three seconds for a change of wind. */
+export const LIVE: OceanConfigInput = { foam: {}, transition: { duration: 3 } };
+
+const START: State = {
+  version: 1,
+  config: { ...LIVE, preset: "breeze" },
+  time: 0,
+  look: {
+    scene: "open sea",
+    view: "final",
+    showFoam: true,
+    showDetail: true,
+    showBuoys: true,
+    showOverlay: true,
+    paused: false,
+    elevationDeg: 25,
+    directionDeg: 200,
+    cloudCover: 0.35,
+  },
+  camera: { position: [22, 6, 12], target: [0, 2.5, 0] },
+};
+
+const through = (bytes: BlobPart, stream: GenericTransformStream) =>
+  new Response(new Blob([bytes]).stream().pipeThrough(stream));
+
+/** The part of a link after its `#`. */
+export async function encodeState(state: State): Promise<string> {
+  const bytes = await through(JSON.stringify(state), new CompressionStream("deflate")).bytes();
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/** The state that a link holds, over the starting one. */
+export async function decodeState(hash: string): Promise<State> {
+  if (hash === "") return structuredClone(START);
+  let saved: Partial<State>;
+  try {
+    const bytes = Uint8Array.from(atob(decodeURIComponent(hash)), (byte) => byte.charCodeAt(0));
+    saved = await through(bytes, new DecompressionStream("deflate")).json();
+  } catch (cause) {
+    throw new Error("This link is cut off or damaged. Remove the part from # on.", { cause });
+  }
+  if (saved.version !== 1) throw new Error("This link was made by a newer viewer.");
+  return { ...START, ...saved, look: { ...START.look, ...saved.look } };
+}

@@ -1,0 +1,167 @@
+/** The scene and its frame loop. It sends the event "sea" when the sea has changed. */
+import type { OceanConfigInput } from "spectral-ocean";
+import { createOceanMesh, type OceanMesh, OceanSky } from "spectral-ocean/three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import {
+  ACESFilmicToneMapping,
+  PerspectiveCamera,
+  Scene,
+  Timer,
+  WebGPURenderer,
+} from "three/webgpu";
+import { Buoys } from "./buoys.js";
+import { checkHeight, type HeightCheck } from "./drawn-height.js";
+import { GpuClock } from "./gpu-clock.js";
+import { element, say, sayError } from "./page.js";
+import type { Look, State } from "./state.js";
+
+/** The longest step in s. After a stall the sea carries on, and keeps its foam. */
+const LONGEST_FRAME = 0.1;
+
+const makeSea = (renderer: WebGPURenderer, config: OceanConfigInput) =>
+  createOceanMesh(renderer, config, { onWarning: (warning) => say(warning) });
+
+export class Viewer extends EventTarget {
+  /** Change it freely. A change of the sky shows after `paintSky`. */
+  readonly look: Look;
+  /** Frames drawn so far, and the length of recent ones in ms. */
+  frames = 0;
+  frameTime = 0;
+  #sea: OceanMesh;
+  readonly #renderer: WebGPURenderer;
+  readonly #gpuClock: GpuClock;
+  readonly #scene = new Scene();
+  readonly #camera = new PerspectiveCamera(50, 1, 0.2, 20_000);
+  readonly #orbit: OrbitControls;
+  readonly #sky: OceanSky;
+  readonly #buoys = new Buoys();
+  readonly #timer = new Timer();
+  /** Settles when every change that was asked for has. */
+  #changes: Promise<unknown> = Promise.resolve();
+
+  private constructor(renderer: WebGPURenderer, device: GPUDevice, sea: OceanMesh, state: State) {
+    super();
+    this.look = state.look;
+    this.#renderer = renderer;
+    this.#gpuClock = new GpuClock(device);
+    this.#sea = sea;
+    this.#sky = new OceanSky(this.#skyOptions);
+    this.#scene.add(sea, this.#sky, this.#buoys);
+    this.#scene.environment = this.#sky.texture;
+    this.#camera.position.fromArray(state.camera.position);
+    this.#orbit = new OrbitControls(this.#camera, renderer.domElement);
+    this.#orbit.target.fromArray(state.camera.target);
+    Object.assign(this.#orbit, { screenSpacePanning: false, minDistance: 2, maxDistance: 3000 });
+    sea.ocean.update(state.time);
+    this.#fitWindow();
+    addEventListener("resize", () => this.#fitWindow());
+    renderer.setAnimationLoop(() => this.#frame().catch((error) => this.#stop(error)));
+    device.lost.then(({ message }) => this.#stop(`The GPU was lost: ${message} Reload the page.`));
+  }
+
+  static async start(device: GPUDevice, state: State): Promise<Viewer> {
+    const canvas = element<HTMLCanvasElement>("sea");
+    const renderer = new WebGPURenderer({ canvas, device, antialias: true });
+    renderer.toneMapping = ACESFilmicToneMapping;
+    return new Viewer(renderer, device, await makeSea(renderer, state.config), state);
+  }
+
+  get ocean(): OceanMesh["ocean"] {
+    return this.#sea.ocean;
+  }
+
+  get gpuTimes(): GpuClock["times"] {
+    return this.#gpuClock.times;
+  }
+
+  get state(): State {
+    return {
+      version: 1,
+      config: this.ocean.getConfig(),
+      time: this.ocean.time,
+      look: this.look,
+      camera: { position: this.#camera.position.toArray(), target: this.#orbit.target.toArray() },
+    };
+  }
+
+  /** Merges a patch into the running sea. */
+  configure(patch: OceanConfigInput): Promise<boolean> {
+    return this.#change(() => this.ocean.configure(patch));
+  }
+
+  /** Replaces the sea with a whole new one, past the end of any transition that it was saved in. */
+  load(config: OceanConfigInput): Promise<boolean> {
+    return this.#change(async () => {
+      const sea = await makeSea(this.#renderer, config);
+      const { start = 0, duration = 0 } = sea.ocean.getConfig().transition ?? {};
+      sea.ocean.update(start + duration);
+      this.#scene.remove(this.#sea).add(sea);
+      this.#sea.dispose();
+      this.#sea = sea;
+    });
+  }
+
+  paintSky(): void {
+    this.#sky.set(this.#skyOptions);
+  }
+
+  /** Holds the drawn sea against `sample`, at the first buoy. */
+  checkBuoy(): Promise<HeightCheck> {
+    const { x, z } = this.#buoys.children[0].position;
+    return checkHeight(this.#renderer, this.#sea, x, z);
+  }
+
+  get #skyOptions() {
+    const { elevationDeg, directionDeg, cloudCover } = this.look;
+    return { elevationDeg, directionDeg, cloudCover };
+  }
+
+  /** Makes a change in its turn, and says whether it worked. If not, the old sea runs on. */
+  #change(change: () => Promise<void>): Promise<boolean> {
+    const done = this.#changes.then(async () => {
+      say();
+      try {
+        await change();
+        return true;
+      } catch (error) {
+        sayError(error);
+        return false;
+      } finally {
+        this.dispatchEvent(new Event("sea"));
+      }
+    });
+    this.#changes = done;
+    return done;
+  }
+
+  async #frame(): Promise<void> {
+    const elapsed = this.#timer.update().getDelta();
+    this.frameTime += (1000 * elapsed - this.frameTime) / Math.min(++this.frames, 20);
+    const { view, showFoam, showDetail, showBuoys, paused } = this.look;
+    const dt = paused ? 0 : Math.min(elapsed, LONGEST_FRAME);
+    Object.assign(this.#sea, { view, showFoam, showDetail });
+    this.#buoys.visible = showBuoys;
+    this.#orbit.update();
+    const tick = () => {
+      const before = this.ocean.time;
+      this.#sea.update(this.#camera, dt);
+      return this.ocean.time !== before;
+    };
+    await this.#gpuClock.frame(tick, () => {
+      if (showBuoys) this.#buoys.float(this.ocean, dt);
+      this.#renderer.render(this.#scene, this.#camera);
+    });
+  }
+
+  #fitWindow(): void {
+    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.#renderer.setSize(innerWidth, innerHeight, false);
+    this.#camera.aspect = innerWidth / innerHeight;
+    this.#camera.updateProjectionMatrix();
+  }
+
+  #stop(reason: unknown): void {
+    this.#renderer.setAnimationLoop(null);
+    sayError(reason);
+  }
+}

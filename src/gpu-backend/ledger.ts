@@ -14,8 +14,10 @@ const TEXEL_BYTES = {
 
 export interface TextureRequest {
   readonly label: string;
-  /** Texels along each side. */
+  /** Texels in a row. */
   readonly size: number;
+  /** Default `size`. */
+  readonly rows?: number;
   readonly format: keyof typeof TEXEL_BYTES;
   readonly usage: number;
   readonly layers?: number;
@@ -47,14 +49,17 @@ export class Ledger {
     return buffer;
   }
 
-  /** A square 2D texture, or an array of them. */
-  texture({ label, size, format, usage, layers = 1, mipLevelCount = 1 }: TextureRequest) {
-    this.#assertWithin("maxTextureDimension2D", size, label);
+  /** A 2D texture, or an array of them. */
+  texture(request: TextureRequest): GPUTexture {
+    const { label, size, rows = size, format, usage, layers = 1, mipLevelCount = 1 } = request;
+    this.#assertWithin("maxTextureDimension2D", Math.max(size, rows), label);
     let texels = 0;
-    for (let level = 0; level < mipLevelCount; level++) texels += (size >> level) ** 2;
+    for (let level = 0; level < mipLevelCount; level++) {
+      texels += Math.max(1, size >> level) * Math.max(1, rows >> level);
+    }
     const texture = this.device.createTexture({
       label: labelled(label),
-      size: [size, size, layers],
+      size: [size, rows, layers],
       format,
       usage,
       mipLevelCount,

@@ -23,6 +23,8 @@ export { type TransformReport, verifyTransform } from "./gates/verify-transform.
 export type { Backend, Simulation } from "./ocean/backend.js";
 export type { Foam, FoamField } from "./ocean/foam.js";
 export type { OceanReport } from "./ocean/gated-sea.js";
+export type { GroundHeights } from "./ocean/ground.js";
+export type { HandOff, HandOffFrame, HandOffOptions } from "./ocean/hand-off.js";
 export type { Ocean, OceanOptions, OceanResources } from "./ocean/ocean.js";
 export type { ProbeAnswer } from "./ocean/probe.js";
 export { positiveInverseDft2D } from "./oracle/dft.js";
@@ -38,8 +40,10 @@ export {
   type ActionSpectrum,
   actionSpectrum,
 } from "./surface/action-spectrum.js";
+export type { Discharge } from "./surface/discharge.js";
 export type { FoamFieldReading, FoamReading } from "./surface/foam/reading.js";
 export type { GeometryReport, MeshOptions, SurfaceMesh } from "./surface/geometry.js";
+export type { Ground } from "./surface/ground.js";
 export type { SampleArrays, SurfaceQueries } from "./surface/queries.js";
 export type { QueryError } from "./surface/query-error.js";
 export type { SurfaceSample } from "./surface/site.js";

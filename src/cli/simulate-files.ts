@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { resolveSea, type Sea } from "../config/sea.js";
 import {
   CAPTURE_VERSION,
+  type CapturedField,
   type CaptureManifest,
   type ManifestFrame,
 } from "../formats/capture-manifest.js";
@@ -11,7 +12,8 @@ import { encodeNpy } from "../formats/npy.js";
 import { surfacePng } from "../formats/surface-picture.js";
 import type { Ocean } from "../ocean/ocean.js";
 import { wavenumber } from "../spectrum/dispersion.js";
-import type { FieldName } from "../spectrum/fields.js";
+import type { Fields } from "../spectrum/fields.js";
+import type { Discharge } from "../surface/discharge.js";
 import type { MeshOptions } from "../surface/geometry.js";
 import { spectrumPng } from "./spectrum-png.js";
 import type { Terminal } from "./terminal.js";
@@ -21,7 +23,7 @@ export interface OutputFlags {
   readonly gltf?: string;
   readonly spacing?: number;
   readonly times: readonly number[];
-  readonly fields: readonly FieldName[];
+  readonly fields: readonly CapturedField[];
 }
 
 type File = readonly [path: string, contents: string | Uint8Array];
@@ -58,6 +60,23 @@ export async function seaPictures(ocean: Ocean) {
   return { spectrum: await spectrumPng(sea), surface, side };
 }
 
+/** Some of a cascade's fields by name, all in the backend's precision. */
+async function readFrame(ocean: Ocean, cascade: number, fields: readonly CapturedField[]) {
+  const own = await ocean.readFields(cascade);
+  const frame: [CapturedField, Fields["height"]][] = [];
+  let discharge: Discharge | undefined;
+  for (const field of fields) {
+    if (field === "qx" || field === "qz") {
+      discharge ??= await ocean.readDischarge(cascade);
+      const values = discharge[field];
+      frame.push([field, own.height instanceof Float32Array ? new Float32Array(values) : values]);
+    } else {
+      frame.push([field, own[field]]);
+    }
+  }
+  return frame;
+}
+
 async function* captureFiles(
   ocean: Ocean,
   folder: string,
@@ -69,12 +88,12 @@ async function* captureFiles(
   for (const [step, time] of times.entries()) {
     ocean.update(time);
     for (const { index: cascade, resolution } of ocean.report.cascades) {
-      const values = await ocean.readFields(cascade);
+      const values = await readFrame(ocean, cascade, fields);
       const frame: ManifestFrame = { cascade, time };
-      for (const field of fields) {
+      for (const [field, array] of values) {
         const name = `c${cascade}-t${step}-${field}.npy`;
         frame[field] = name;
-        yield [join(folder, name), encodeNpy(values[field], resolution)];
+        yield [join(folder, name), encodeNpy(array, resolution)];
       }
       frames.push(frame);
     }

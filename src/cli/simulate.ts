@@ -2,11 +2,12 @@
 import { InvalidArgumentError, Option } from "commander";
 import type { OceanConfig } from "../config/schema.js";
 import { createOcean } from "../create-ocean.js";
+import type { CapturedField } from "../formats/capture-manifest.js";
 import { seaText } from "../formats/sea-text.js";
 import { GateError } from "../gates/report.js";
 import type { Backend } from "../ocean/backend.js";
 import type { Ocean } from "../ocean/ocean.js";
-import { FIELD_NAMES, type FieldName } from "../spectrum/fields.js";
+import { FIELD_NAMES } from "../spectrum/fields.js";
 import { type BackendFlags, chooseBackend } from "./backend-choice.js";
 import { addBuoyOptions, type BuoyFlags, withBuoy } from "./buoy-files.js";
 import { addConfigOptions, type ConfigFlags, loadConfig } from "./config-options.js";
@@ -18,6 +19,7 @@ import type { AddCommand, Terminal } from "./terminal.js";
 type Flags = ConfigFlags & BuoyFlags & BackendFlags & OutputFlags & ReportFlags;
 
 const MAX_TIMES = 10_000;
+const FIELDS: readonly CapturedField[] = [...FIELD_NAMES, "qx", "qz"];
 
 function parseTimes(list: string): number[] {
   const times = list.split(",").map((time) => (time.trim() === "" ? Number.NaN : Number(time)));
@@ -28,12 +30,12 @@ function parseTimes(list: string): number[] {
 }
 
 /** A capture always has the height. */
-function parseFields(list: string): FieldName[] {
-  const names = list === "all" ? FIELD_NAMES : list.split(",").map((name) => name.trim());
-  if (!names.every((name) => FIELD_NAMES.includes(name as FieldName))) {
-    throw new InvalidArgumentError(`Give all, or some of ${FIELD_NAMES.join(",")}.`);
+function parseFields(list: string): CapturedField[] {
+  const names = list === "all" ? FIELDS : list.split(",").map((name) => name.trim());
+  if (!names.every((name) => FIELDS.includes(name as CapturedField))) {
+    throw new InvalidArgumentError(`Give all, or some of ${FIELDS.join(",")}.`);
   }
-  return FIELD_NAMES.filter((name) => name === "height" || names.includes(name));
+  return FIELDS.filter((name) => name === "height" || names.includes(name));
 }
 
 function parseSpacing(text: string): number {
@@ -98,7 +100,7 @@ export const addSimulate: AddCommand = (program, terminal) => {
         .default([0], "0"),
     )
     .addOption(
-      new Option("--fields <list>", `all, or some of ${FIELD_NAMES.join(",")}`)
+      new Option("--fields <list>", `all, or some of ${FIELDS.join(",")}`)
         .argParser(parseFields)
         .default(["height", "dx", "dz"], "height,dx,dz"),
     )

@@ -5,6 +5,7 @@ import { shown } from "../config/quantity.js";
 import type { OceanConfig, OceanConfigInput } from "../config/schema.js";
 import { beginTransition } from "../config/transition.js";
 import type { Fields } from "../spectrum/fields.js";
+import type { Discharge } from "../surface/discharge.js";
 import {
   type GeometryReport,
   geometryReport,
@@ -12,13 +13,17 @@ import {
   type SurfaceMesh,
   surfaceMesh,
 } from "../surface/geometry.js";
+import type { Ground } from "../surface/ground.js";
 import { checkPosition, SurfaceQueries } from "../surface/queries.js";
 import type { Detail } from "../surface/surface.js";
 import type { SwellWave } from "../surface/swell.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
+import { checkTime } from "./clock.js";
 import { Engine } from "./engine.js";
 import type { FoamOf } from "./foam.js";
 import type { OceanReport } from "./gated-sea.js";
+import { type GroundHeights, type GroundSource, groundSource } from "./ground.js";
+import { HandOff, type HandOffOptions } from "./hand-off.js";
 import { type ProbeAnswer, Prober } from "./probe.js";
 import type { RunningSea } from "./running-sea.js";
 
@@ -96,6 +101,16 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
     return this.#live.features.foam?.handle as FoamOf<S> | undefined;
   }
 
+  /** The height y of still water, in m. */
+  get level(): number {
+    return this.#live.surface.level;
+  }
+
+  /** The ground's grid, for a renderer. Undefined until `setGround` has laid one. */
+  get ground(): Ground | undefined {
+    return this.#live.surface.ground;
+  }
+
   /** Where the caller's (0, 0) lies on the sea, in m. */
   get origin(): readonly [number, number] {
     return this.#liveEngine.origin;
@@ -103,9 +118,7 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
 
   /** Brings the sea to a time in s. Times may come in any order. */
   update(time: number): void {
-    if (!Number.isFinite(time)) {
-      throw new RangeError(`time must be a finite number of seconds, got ${shown(time)}`);
-    }
+    checkTime(time);
     this.#engine.update(time);
   }
 
@@ -145,14 +158,17 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
    * @param cascade An index into the configuration's `cascades`.
    */
   async readFields(cascade = 0): Promise<Fields> {
-    const { sea, simulation } = this.#live;
-    const running = sea.cascades.map(({ index }) => index);
-    if (!running.includes(cascade)) {
-      throw new RangeError(
-        `cascade must be the index of one that runs (${running.join(", ")}), got ${shown(cascade)}`,
-      );
-    }
-    return simulation.read(running.indexOf(cascade));
+    return this.#live.simulation.read(this.#live.slotOf(cascade));
+  }
+
+  /** A cascade's discharge at the sea's time, computed on the CPU in f64: for export. */
+  async readDischarge(cascade = 0): Promise<Discharge> {
+    return this.#live.discharge(this.#live.slotOf(cascade));
+  }
+
+  /** A boundary along which the offshore sea is handed to a coastal model, phase by phase. */
+  handOff(options: HandOffOptions): HandOff {
+    return new HandOff(this.#liveEngine, options);
   }
 
   /**
@@ -187,11 +203,29 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
    * The old sea runs until the new one is ready, and runs on if that fails.
    */
   async configure(patch: OceanConfigInput): Promise<void> {
+    await this.#change(patch);
+  }
+
+  /**
+   * Lays a ground, over which waves fade toward the shoreline, or with null takes it away. A
+   * function is baked a few ms at a time. It takes its turn and fails as `configure` does.
+   *
+   * @param settings Merged into the configuration's `ground`, at the same moment.
+   */
+  async setGround(
+    heights: GroundHeights | null,
+    settings?: OceanConfigInput["ground"],
+  ): Promise<void> {
+    if (heights === null) await this.#change({ ground: settings }, null);
+    else await this.#change({ ground: settings ?? {} }, groundSource(heights));
+  }
+
+  #change(patch: OceanConfigInput, heights?: GroundSource | null): Promise<void> {
     const asked = copyData(patch); // The caller may change theirs while this waits its turn.
-    await this.#engine.change(({ sea, surface }) => {
+    return this.#engine.change(({ sea, surface }) => {
       const { config, warnings } = parseConfig(asked, sea.config);
       for (const warning of warnings) this.#onWarning(warning);
-      return { config: beginTransition(sea.config, config, surface.time) };
+      return { config: beginTransition(sea.config, config, surface.time), heights };
     });
   }
 

@@ -1,8 +1,10 @@
 /** Everything that `configure` replaces at once: a gated sea, its simulation and its features. */
 import { sameData } from "../config/merge.js";
+import { shown } from "../config/quantity.js";
 import type { Sea } from "../config/sea.js";
 import { transitionWeights } from "../config/transition.js";
 import type { Modes } from "../spectrum/modes.js";
+import { type Discharge, dischargeFields } from "../surface/discharge.js";
 import { Surface } from "../surface/surface.js";
 import { type SwellWave, swellBank } from "../surface/swell.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
@@ -78,6 +80,21 @@ export class RunningSea<S extends Simulation> implements FeatureHost {
 
   get features(): Features {
     return this.#features;
+  }
+
+  /** The slot that runs a cascade, given its index in the configuration. */
+  slotOf(cascade: number): number {
+    const running = this.sea.cascades.map(({ index }) => index);
+    if (running.includes(cascade)) return running.indexOf(cascade);
+    throw new RangeError(
+      `cascade must be the index of one that runs (${running.join(", ")}), got ${shown(cascade)}`,
+    );
+  }
+
+  /** A slot's discharge at its last step. */
+  discharge(slot: number): Discharge {
+    const { cascades, times } = this.surface;
+    return dischargeFields(cascades[slot], times[slot], growthAt(this.gated, slot, times[slot]));
   }
 
   /** Brings one slot, or all, to a time in s, loading whatever has changed. */

@@ -53,6 +53,20 @@ test("it writes a capture that holds the library's fields, two pictures and a me
   expect(readdirSync(out)).toHaveLength(12);
 });
 
+test("the discharge is written in the backend's precision", async () => {
+  const { status, out } = await simulate(SMALL, ..."--times 2 --fields qz,qx --out OUT".split(" "));
+  expect(status).toBe(0);
+  const ocean = await createOcean(SMALL);
+  ocean.update(2);
+  const { frames } = JSON.parse(readFileSync(join(out, "capture.json"), "utf8"));
+  const { cascade, time: _, ...files } = frames[0];
+  expect(Object.keys(files)).toEqual(["height", "qx", "qz"]);
+  for (const [name, values] of Object.entries(await ocean.readDischarge(cascade))) {
+    const bytes = new Uint8Array(readFileSync(join(out, files[name])));
+    expect(new Float32Array(bytes.slice(-4 * 16 * 16).buffer)).toEqual(new Float32Array(values));
+  }
+});
+
 test("the table names the backend, each gate and the three heights; warnings go beside it", async () => {
   const { status, stdout, stderr } = await simulate(
     `\uFEFF${JSON.stringify({ ...SMALL, sead: 1 })}\r\n`,

@@ -108,18 +108,20 @@ test("destroy is safe twice, and every other use then throws", async () => {
   ocean.destroy();
   expect(state.live).toBe(0);
   const uses = [
-    ...["time", "report", "origin", "swell", "simulation", "backend"].map(
+    ...["time", "report", "origin", "swell", "simulation", "backend", "level", "ground"].map(
       (name) => () => ocean[name],
     ),
     ...["update", "advance", "setViewer", "setOrigin", "sample", "sampleHeight"].map(
       (name) => () => ocean[name](0, 0),
     ),
-    ...["getConfig", "resources", "mesh", "geometry", "readFields"].map(
+    ...["getConfig", "resources", "mesh", "geometry", "readFields", "readDischarge"].map(
       (name) => () => ocean[name](),
     ),
     () => ocean.sampleHeights([]),
     () => grid.sampleHeight(0, 0),
     () => ocean.configure({}),
+    () => ocean.setGround(() => 0),
+    () => ocean.handOff({ points: [0, 0], normals: [1, 0], depth: 1 }),
     () => ocean.rebuild(backend),
   ];
   for (const use of uses) await expect(async () => use()).rejects.toThrow(/ocean was destroyed/);

@@ -1,0 +1,204 @@
+/**
+ * The phase-resolved hand-off: the offshore sea along the open boundary of a coastal model. With
+ * n the unit normal into that model and c = √(g d), the incoming characteristic of the linear
+ * shallow-water equations, scaled to metres, is
+ *
+ *     incoming = (η + q·n / c) / 2
+ *
+ * A model that imposes only this lets its own waves out. One that imposes η traps them.
+ */
+import { z } from "zod";
+import { parseFields } from "../config/parse.js";
+import { between, must, shown, whole } from "../config/quantity.js";
+import type { Modes } from "../spectrum/modes.js";
+import { Donor, type Omission } from "../surface/donor.js";
+import { PairKernel } from "../surface/pair-kernel.js";
+import { SurfacePoint } from "../surface/point.js";
+import { checkBatch } from "../surface/queries.js";
+import type { Origin } from "../surface/site.js";
+import type { Simulation } from "./backend.js";
+import { modesOverTime } from "./blend.js";
+import { checkTime } from "./clock.js";
+import type { Engine } from "./engine.js";
+import type { GatedSea } from "./gated-sea.js";
+import { growthAt } from "./growth.js";
+
+/** A boundary of any shape, and the waves that are handed across it. */
+export interface HandOffOptions {
+  /** In m, laid out as x, z, x, z and so on. */
+  readonly points: ArrayLike<number>;
+  /** The direction (x, z) into the receiver, of any length: one for all points, or one for each. */
+  readonly normals: ArrayLike<number>;
+  /** The wavenumbers [kMin, kMax) in rad/m that the receiver can carry. Default all. */
+  readonly band?: readonly [number, number];
+  /** How many of the band's strongest ±k pairs are summed. Default `queryModes`. */
+  readonly modes?: number;
+  /** The receiver's depth at the boundary in m. Default the sea's, which must then have one. */
+  readonly depth?: number;
+}
+
+/** A source of waves in a hand-off. */
+export interface HandOffBand {
+  /** The cascade's index in the configuration, or the swell bank. */
+  readonly id: number | "swell";
+  /** How many of its ±k pairs, or of the bank's waves, are summed. */
+  readonly waves: number;
+}
+
+/** The sea along a boundary at one instant. It is linear: no choppiness and no shoaling ramp. */
+export interface HandOffFrame {
+  /** In s. Every band is at this time. */
+  readonly time: number;
+  /** It goes up when the waves, the level or the origin jump. A receiver then starts afresh. */
+  readonly version: number;
+  /** Where the points' (0, 0) lies on the sea, in m. */
+  readonly origin: Origin;
+  /** The y in m that elevations are measured from. */
+  readonly level: number;
+  /** U in m/s. What it carries is not in `discharge`. */
+  readonly current: readonly [number, number];
+  /** The c of the characteristic, in m/s. */
+  readonly speed: number;
+  readonly bands: readonly HandOffBand[];
+  /** η in m, one number for each point. */
+  readonly elevation: Float64Array;
+  /** q in m²/s, two numbers for each point: x, z. */
+  readonly discharge: Float64Array;
+  /** In m, one number for each point. A long wave that comes straight in has `incoming` = η. */
+  readonly incoming: Float64Array;
+  readonly omitted: Omission & {
+    /** The most in m that the omitted pairs add to `incoming`. */
+    readonly incomingBound: number;
+  };
+}
+
+const BAND_RULE = must("a pair [kMin, kMax] in rad/m, with 0 ≤ kMin < kMax");
+
+const settingsSchema = z.object({
+  band: z
+    .tuple([z.number(BAND_RULE), z.union([z.number(), z.literal(Infinity)], BAND_RULE)], BAND_RULE)
+    .refine(([kMin, kMax]) => kMin >= 0 && kMin < kMax, BAND_RULE)
+    .default([0, Infinity]),
+  modes: whole(0, 2 ** 24).optional(),
+  depth: between(0.001, 1e12, "m").optional(),
+});
+
+/** A boundary on a running sea. It follows `configure`, and holds nothing on the backend. */
+export class HandOff {
+  readonly #engine: Engine<Simulation>;
+  readonly #points: Float64Array;
+  readonly #normals: Float64Array;
+  readonly #settings: z.output<typeof settingsSchema>;
+  readonly #kernel = new PairKernel();
+  #blend: { gated: GatedSea; modesAt: ReturnType<typeof modesOverTime> } | undefined;
+  #last: { cascades: readonly Modes[]; donor: Donor } | undefined;
+
+  /** @internal `ocean.handOff` is the public form. */
+  constructor(engine: Engine<Simulation>, { points, normals, ...settings }: HandOffOptions) {
+    this.#engine = engine;
+    if (!points?.length) {
+      throw new RangeError(`points must be x, z, x, z and so on, got ${shown(points)}`);
+    }
+    checkBatch(points, {});
+    this.#points = Float64Array.from(points);
+    this.#normals = unitNormals(normals, points.length);
+    this.#settings = parseFields(settingsSchema, settings);
+    this.#speed(); // A sea that has no depth is refused now, not at the first read.
+  }
+
+  /**
+   * The boundary's values, in new arrays. The ocean is not stepped, so a receiver can ask at its
+   * own rate.
+   *
+   * @param time In s. Default the ocean's.
+   */
+  read(time = this.#engine.live.surface.time): HandOffFrame {
+    checkTime(time);
+    const { live, origin, version } = this.#engine;
+    const speed = this.#speed();
+    const donor = this.#donorAt(time);
+    const waves = donor.at(time);
+    const count = this.#points.length / 2;
+    const [elevation, discharge, incoming] = [1, 2, 1].map((n) => new Float64Array(n * count));
+    const point = new SurfacePoint();
+    for (let index = 0, at = 0; index < count; index++, at += 2) {
+      const x = this.#points[at] + origin[0];
+      const z = this.#points[at + 1] + origin[1];
+      waves.elevation.addTo(point.clear(), x, z);
+      elevation[index] = point.height;
+      waves.potential.addTo(point.clear(), x, z);
+      discharge[at] = point.hx;
+      discharge[at + 1] = point.hz;
+      const inward = point.hx * this.#normals[at] + point.hz * this.#normals[at + 1];
+      incoming[index] = (elevation[index] + inward / speed) / 2;
+    }
+    const { config, cascades } = live.sea;
+    const bands: HandOffBand[] = [
+      ...cascades.map(({ index }, slot) => ({ id: index, waves: donor.counts[slot] })),
+      { id: "swell", waves: donor.swell.length },
+    ];
+    const { elevationBound, dischargeBound } = donor.omitted;
+    return {
+      time,
+      version,
+      origin: [...origin],
+      level: config.level,
+      current: [...config.current],
+      speed,
+      bands: bands.filter(({ waves }) => waves > 0),
+      elevation,
+      discharge,
+      incoming,
+      omitted: { ...donor.omitted, incomingBound: (elevationBound + dischargeBound / speed) / 2 },
+    };
+  }
+
+  #speed(): number {
+    const { gravity, depth: seaDepth } = this.#engine.live.sea.config;
+    const depth = this.#settings.depth ?? seaDepth;
+    if (depth !== undefined) return Math.sqrt(gravity * depth);
+    throw new RangeError(
+      "a hand-off needs a depth, and this sea is deep. Configure depth, or pass the receiver's.",
+    );
+  }
+
+  /** The same donor for as long as the sea's modes stay the same. */
+  #donorAt(time: number): Donor {
+    const { gated, surface } = this.#engine.live;
+    if (this.#blend?.gated !== gated) {
+      this.#blend = { gated, modesAt: modesOverTime(gated) };
+      this.#last = undefined;
+    }
+    const { modesAt } = this.#blend;
+    const cascades = gated.cascades.map((_, slot) => modesAt(slot, time));
+    if (this.#last?.cascades.every((modes, slot) => modes === cascades[slot])) {
+      return this.#last.donor;
+    }
+    const { band, modes: count = gated.sea.config.queryModes } = this.#settings;
+    const growths = cascades.map((_, slot) => growthAt(gated, slot, time));
+    const donor = new Donor({ cascades, growths, swell: surface.swell, band, count }, this.#kernel);
+    this.#last = { cascades, donor };
+    return donor;
+  }
+}
+
+/** One unit vector for each point, of `length` numbers in all. */
+function unitNormals(normals: ArrayLike<number>, length: number): Float64Array {
+  if (normals?.length !== 2 && normals?.length !== length) {
+    throw new RangeError(
+      `normals must be one (x, z), or one for each of the ${length / 2} points, got ${shown(normals)}`,
+    );
+  }
+  const units = new Float64Array(length);
+  for (let at = 0; at < length; at += 2) {
+    const [x, z] = [normals[at % normals.length], normals[(at + 1) % normals.length]];
+    const size = Math.hypot(x, z);
+    if (!(size > 0 && size < Infinity)) {
+      throw new RangeError(
+        `normal ${at / 2} must be finite and not zero, got (${shown(x)}, ${shown(z)})`,
+      );
+    }
+    units.set([x / size, z / size], at);
+  }
+  return units;
+}

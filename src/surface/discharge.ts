@@ -1,0 +1,56 @@
+/**
+ * The depth-integrated discharge of linear waves, in m²/s, apart from what the current carries:
+ *
+ *     Q(k) = i k/k² [∂H/∂t + i (k·U) H]        so that        ∂η/∂t + U·∇η + ∇·q = 0
+ *
+ * q is the gradient of a potential whose coefficients are (γ − iω) a(k)/k², where γ is how fast
+ * a(k) grows. That potential is a sea like any other, and its slope (hx, hz) is the discharge.
+ */
+import { referenceTransform } from "../fft/reference.js";
+import { fieldSpectrum, packSpectra, unpackField } from "../spectrum/fields.js";
+import { heightSpectrum, type Modes } from "../spectrum/modes.js";
+import type { Growth } from "./mode-sum.js";
+import type { SwellWave } from "./swell.js";
+
+/** A cascade's discharge along x and z in m²/s, laid out as its other fields are. */
+export interface Discharge {
+  readonly qx: Float64Array;
+  readonly qz: Float64Array;
+}
+
+/** The modes whose slope is the discharge of `modes`. */
+export function dischargePotential(modes: Modes, growth?: Growth): Modes {
+  const { size, reach, omega, coefficients: a } = modes;
+  const spacing = (2 * Math.PI) / modes.patchSize;
+  const coefficients = new Float64Array(a.length);
+  for (let z = -reach; z <= reach; z++) {
+    for (let x = -reach; x <= reach; x++) {
+      const cell = (z + size / 2) * size + x + size / 2;
+      const [re, im] = [a[2 * cell], a[2 * cell + 1]];
+      if (re === 0 && im === 0) continue;
+      const kk = (x * x + z * z) * spacing * spacing;
+      const gamma = growth?.amplitude(cell) ?? 0;
+      coefficients[2 * cell] = (gamma * re + omega[cell] * im) / kk;
+      coefficients[2 * cell + 1] = (gamma * im - omega[cell] * re) / kk;
+    }
+  }
+  return { ...modes, coefficients };
+}
+
+/** The same for a wave of the swell bank: a factor of −i is a quarter turn back. */
+export function swellPotential(wave: SwellWave): SwellWave {
+  const { kx, kz, amplitude, omega, phase } = wave;
+  return {
+    ...wave,
+    amplitude: (amplitude * omega) / (kx * kx + kz * kz),
+    phase: phase - Math.PI / 2,
+  };
+}
+
+/** A cascade's discharge on its own grid, at a time in s. */
+export function dischargeFields(modes: Modes, time: number, growth?: Growth): Discharge {
+  const potential = heightSpectrum(dischargePotential(modes, growth), time);
+  const [x, z] = (["hx", "hz"] as const).map((name) => fieldSpectrum(name, potential, modes));
+  const [qx, qz] = unpackField(referenceTransform(packSpectra(x, z), modes.size));
+  return { qx, qz };
+}

@@ -16,6 +16,8 @@ export {
 export { swanBoundary } from "./formats/buoy/swan-boundary.js";
 export { buoyConfig } from "./formats/buoy/to-config.js";
 export { encodeGlb } from "./formats/gltf.js";
+export { type AuditReport, auditOcean } from "./gates/audit/audit.js";
+export type { Capture } from "./gates/audit/capture.js";
 export { type Check, type Finding, GateError, type Report } from "./gates/report.js";
 export { applyTolerances } from "./gates/tolerances.js";
 export type { VerifyOptions } from "./gates/transform-options.js";

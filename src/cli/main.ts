@@ -1,5 +1,6 @@
 /** The `spectral-ocean` command: its subcommands, and its exit status. */
 import { Command, CommanderError } from "commander";
+import { addAudit } from "./audit.js";
 import { addFixtures } from "./fixtures.js";
 import { addSimulate } from "./simulate.js";
 import { addSpectrum } from "./spectrum.js";
@@ -13,6 +14,7 @@ const COMMANDS: AddCommand[] = [
   addStats,
   addSpectrum,
   addSimulate,
+  addAudit,
   // one line a command
 ];
 

@@ -52,6 +52,7 @@ export const manifestSchema = z.object(
       .default(CAPTURE_VERSION),
     config: z.record(z.string(), z.unknown(), must("the sea that the frames claim to show")),
     layout: layoutSchema.optional(),
+    precision: oneOf(["f16", "f32", "f64"]).optional(),
     frames: z.array(frameSchema, must("a list of frames")),
   },
   must("an object"),
@@ -78,5 +79,7 @@ export interface CaptureManifest {
   readonly config: OceanConfigInput;
   /** The layout of every file, unless a field states its own. */
   readonly layout?: Layout;
+  /** "f16" if the fields passed through it, and were then changed so that they no longer show it. */
+  readonly precision?: "f16" | "f32" | "f64";
   readonly frames: readonly ManifestFrame[];
 }

@@ -1,0 +1,74 @@
+/** `audit`: judges any ocean from a few frames, or says which frames to dump. */
+import { dirname, resolve } from "node:path";
+import { isData } from "../config/merge.js";
+import { parseConfig } from "../config/parse.js";
+import type { OceanConfigInput } from "../config/schema.js";
+import { resolveSea } from "../config/sea.js";
+import { auditFigures } from "../formats/audit-plots.js";
+import { auditBody, plannedManifest, planText } from "../formats/audit-text.js";
+import { readCapture } from "../formats/capture-read.js";
+import { auditOcean } from "../gates/audit/audit.js";
+import { readBytes, readJson } from "./files.js";
+import { addReportOptions, emitReport, type ReportFlags } from "./report-output.js";
+import type { AddCommand, Terminal } from "./terminal.js";
+
+interface Flags extends ReportFlags {
+  readonly plan?: boolean;
+}
+
+/** Room for 2048² cells of eight f64 lanes, with padding. */
+const MOST_BYTES = 2 ** 29;
+
+const EXAMPLES = `
+Examples:
+  spectral-ocean audit --plan sea.json                 which times to dump
+  spectral-ocean audit --plan sea.json --json > capture.json
+  spectral-ocean audit capture.json --html audit.html
+
+A capture names the sea that you meant, and N x N .npy files beside it, with rows along z:
+  { "version": 1, "config": { "waves": [{ "windSpeed": 10 }], "cascades": [{ "patchSize": 400 }] },
+    "frames": [{ "cascade": 0, "time": 0, "height": "h0.npy", "dx": "dx0.npy" }] }
+Three frames of a cascade give every check. Only the height is required.`;
+
+function plan(json: unknown, flags: Flags, terminal: Terminal): void {
+  if (flags.html || flags.junit)
+    throw new Error("--plan judges nothing: leave out --html and --junit");
+  const input = isData(json) && "config" in json ? json.config : json;
+  const { config, warnings } = parseConfig(input);
+  for (const warning of warnings) terminal.note(`warning: ${warning}`);
+  const sea = resolveSea(config);
+  const manifest = plannedManifest(sea, input as OceanConfigInput);
+  terminal.print(flags.json ? JSON.stringify(manifest, null, 2) : planText(sea));
+}
+
+async function audit(path: string, json: unknown, flags: Flags, terminal: Terminal) {
+  if (isData(json) && json.frames === undefined) {
+    throw new Error(`${path} has no frames. To learn which to dump, add --plan`);
+  }
+  const { capture, warnings } = readCapture(json, (name) =>
+    readBytes(resolve(dirname(path), name), MOST_BYTES),
+  );
+  for (const warning of warnings) terminal.note(`warning: ${warning}`);
+  const report = auditOcean(capture);
+  await emitReport(report, flags, terminal, {
+    title: `Audit of ${path}`,
+    body: auditBody(report),
+    figures: () => auditFigures(report),
+  });
+}
+
+export const addAudit: AddCommand = (program, terminal) => {
+  const command = program
+    .command("audit")
+    .summary("judge any ocean from a few frames")
+    .description("Judge any FFT ocean from a few of its frames, and say what is wrong with it.")
+    .argument("<capture>", "a capture.json; with --plan, a configuration will do")
+    .option("--plan", "say which times to dump, and judge nothing");
+  addReportOptions(command)
+    .addHelpText("after", EXAMPLES)
+    .action(async (path: string, flags: Flags) => {
+      const json = readJson(path);
+      if (flags.plan) plan(json, flags, terminal);
+      else await audit(path, json, flags, terminal);
+    });
+};

@@ -1,0 +1,140 @@
+/**
+ * Finds the root of failed checks on the power. The likeliest suspect is applied to the claim,
+ * and the frames are read again, until nothing but a constant factor is left to explain.
+ */
+
+import type { OceanConfig } from "../../config/schema.js";
+import { cascadeWaves } from "../../config/sea.js";
+import type { Cascade } from "../../spectrum/cascade.js";
+import { boundedRatio, excess, highest, isFailed, sumOf, thinned } from "./checks.js";
+import type { Law } from "./frequency.js";
+import { circles } from "./pairs.js";
+import { patternChecks, type Reading, read, survey } from "./reading.js";
+import type { Sample } from "./samples.js";
+import { type Suspect, suspects } from "./suspects.js";
+import { varianceCause } from "./variance-causes.js";
+
+export interface Explanation {
+  readonly suspects: readonly Suspect[];
+  /** The frames against the claim as the suspects change it. Only `variance` may have failed. */
+  readonly readings: readonly Reading[];
+}
+
+const MOST_SUSPECTS = 3;
+/** The logarithm of how much likelier a suspect must make the frames. */
+const LEAST_EVIDENCE = 6;
+/** What it costs, in the same unit, to blame a constant factor: a known one, and any other. */
+const FACTOR_DOUBT = { known: 4, unknown: 12 };
+/** The exponential law's tail is fattened past this many means, so that no one sample decides. */
+const TAIL = 20;
+/** All suspects are screened on a few samples of each cascade, and the best are tried on many. */
+const SCREENING = { few: 800, best: 4, many: 12_000 };
+
+function changed(cascade: Cascade, { change }: Suspect, config: OceanConfig): Cascade {
+  const waves = cascadeWaves(config, config.cascades[cascade.index]);
+  const systems = cascade.systems.map((system, at) => ({
+    ...system,
+    ...change(system, waves[at], cascade),
+  }));
+  return { ...cascade, systems };
+}
+
+/** Minus the log likelihood of the samples, with the best constant factor on the variance. */
+function misfit(samples: readonly Sample[], cascade: Cascade): number {
+  if (samples.length === 0) return 0;
+  const circleOf = circles(cascade);
+  const terms = samples.map(({ pair, angle, isPaired, power, veil }) => {
+    const circle = circleOf(pair);
+    const variance = circle.at(angle) + (isPaired ? circle.at(angle + Math.PI) : 0);
+    return { variance, power, veil };
+  });
+  const loud = terms.filter(({ power, veil, variance }) => power > 10 * veil && variance > 0);
+  const ratios = Float64Array.from(loud, ({ power, variance }) => power / variance).sort();
+  let factor = Math.min((ratios[ratios.length >> 1] ?? 0) / Math.LN2, 1e100);
+  for (let step = 0; step < 4 && factor > 0; step++) {
+    let [pull, grip] = [0, 1e-9];
+    for (const { variance, power, veil } of terms) {
+      const mean = factor * variance + veil;
+      const share = (factor * variance) / mean;
+      pull += share * (((TAIL + 1) * power) / (TAIL * mean + power));
+      grip += share;
+    }
+    factor *= Math.max(0.1, pull / grip);
+  }
+  const loss = sumOf(terms, ({ variance, power, veil }) => {
+    const mean = factor * variance + veil;
+    return Math.log(mean) + (TAIL + 1) * Math.log1p(power / (TAIL * mean));
+  });
+  // The fattened law's mean is this much above its scale, when it is fitted to exponentials.
+  const ratio = boundedRatio(factor * (1 + 1 / TAIL), Math.max(1, loud.length), 0);
+  if (loud.length === 0 || excess(ratio) <= 1) return loss;
+  return loss + FACTOR_DOUBT[varianceCause(ratio, cascade) ? "known" : "unknown"];
+}
+
+/** Cells that a port may take either way are left out, unless they hold far more than either. */
+function witnesses({ samples, extent }: Reading): Sample[] {
+  return samples.filter(
+    ({ slack, power, expected, veil }) =>
+      slack < 0.1 || power > 80 * extent.level * expected + 10 * veil,
+  );
+}
+
+function likeliest(readings: readonly Reading[], list: Suspect[], config: OceanConfig) {
+  const samples = readings.map(witnesses);
+  const rank = (candidates: Suspect[], most: number) => {
+    const few = samples.map((all) => thinned(all, most));
+    const total = (change: (cascade: Cascade) => Cascade) =>
+      sumOf([...readings.keys()], (at) => misfit(few[at], change(readings[at].cascade)));
+    const claimed = total((cascade) => cascade);
+    return candidates
+      .map((suspect) => {
+        const gain = claimed - total((cascade) => changed(cascade, suspect, config));
+        return { suspect, isIdle: gain === 0, evidence: gain - (suspect.doubt ?? 0) };
+      })
+      .filter(({ isIdle, evidence }) => !isIdle && !Number.isNaN(evidence))
+      .sort((a, b) => b.evidence - a.evidence);
+  };
+  const finalists = rank(list, SCREENING.few).slice(0, SCREENING.best);
+  const [best] = rank(
+    finalists.map(({ suspect }) => suspect),
+    SCREENING.many,
+  );
+  return best?.evidence >= LEAST_EVIDENCE ? best.suspect : undefined;
+}
+
+/** The sharpest measurement of how far the waves are turned, in radians. */
+function measuredTurn(readings: readonly Reading[]): number {
+  const judged = (which: number) =>
+    readings.map(({ bearings }) => bearings[which]).filter(({ check }) => check.limit !== null);
+  const bearings = judged(0).length > 0 ? judged(0) : judged(1);
+  return highest(bearings, ({ check }) => -(check.limit ?? 0))?.turn ?? 0;
+}
+
+const hasPattern = (readings: readonly Reading[]) => readings.flatMap(patternChecks).some(isFailed);
+
+/** Undefined if no few suspects account for the pattern. */
+export function explain(
+  claimed: readonly Reading[],
+  law: Law | undefined,
+  config: OceanConfig,
+): Explanation | undefined {
+  let state: Explanation = { suspects: [], readings: claimed };
+  let settled = hasPattern(claimed) ? undefined : state;
+  while (state.suspects.length < MOST_SUSPECTS) {
+    const { readings } = state;
+    if (!hasPattern(readings) && !readings.some(({ variance }) => isFailed(variance))) break;
+    const untried = suspects(measuredTurn(readings)).filter(({ cause }) =>
+      state.suspects.every((found) => found.cause !== cause),
+    );
+    const suspect = likeliest(readings, untried, config);
+    if (!suspect) break;
+    state = {
+      suspects: [...state.suspects, suspect],
+      readings: readings.map(({ cascade, observed, hasCoarser }) =>
+        read(survey(changed(cascade, suspect, config), observed, hasCoarser), law),
+      ),
+    };
+    if (!hasPattern(state.readings)) settled = state;
+  }
+  return settled;
+}

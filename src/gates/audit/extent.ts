@@ -1,0 +1,107 @@
+/** Which wavenumbers a port has filled. It may cut its band anywhere, sharply or with a fade. */
+import { sumOf } from "./checks.js";
+import type { Claim, Observed } from "./pairs.js";
+
+/** Radii in cells. */
+export type Range = readonly [from: number, to: number];
+
+export interface Extent {
+  /** From the first ring that holds waves to the last. It is empty for a flat field. */
+  readonly filled: Range;
+  /** Whether the port has left out claimed waves below that, and above it. */
+  readonly cut: readonly [below: boolean, above: boolean];
+  /** Where the port's window is 1. */
+  readonly core: Range;
+  /** Roughly, the measured variance over the claimed. */
+  readonly level: number;
+  /** The mean power of a pair in m², by rounded radius. */
+  readonly ringPower: readonly number[];
+}
+
+interface Ring {
+  readonly radius: number;
+  count: number;
+  power: number;
+  claimed: number;
+}
+
+/** A ring with under this share of the variance that it should have counts as empty. */
+const EMPTY = 1e-3;
+/** An edge is known to within this many cells: a ring's half-width, and a cell's half-diagonal. */
+export const EDGE_BLUR = 1.25;
+/** A fade reaches half power within this factor of where it ends: 2.5 octaves in all. */
+const WIDEST_FADE = 2 ** 1.25;
+
+const ratioOf = ({ power, claimed }: Ring) => power / claimed;
+
+/** The ratio of the ring at which half of the weight is reached. */
+function medianRatio(rings: readonly Ring[], weight: (ring: Ring) => number): number {
+  let left = sumOf(rings, weight) / 2;
+  for (const ring of rings.toSorted((a, b) => ratioOf(a) - ratioOf(b))) {
+    left -= weight(ring);
+    if (left <= 0) return ratioOf(ring);
+  }
+  return 1;
+}
+
+/**
+ * Where a fade has ended: as far past its half-power point as that is from its foot.
+ *
+ * @param rings From the foot inward.
+ */
+function fadeEnd(rings: readonly Ring[], level: number): number {
+  const foot = rings[0].radius;
+  const half = rings.find((ring) => ratioOf(ring) >= level / 2)?.radius ?? foot;
+  if (Math.max(half / foot, foot / half) > WIDEST_FADE) return foot;
+  // The foot lies a little inside the true one, since the fade's last part counts as empty.
+  return half * (half / foot) ** 1.2;
+}
+
+/**
+ * @param hasCoarser Whether another cascade holds the longer waves. If not, power that fades
+ *   toward k = 0 is the spectrum's own shape.
+ */
+export function measureExtent(
+  { pairs, noise, size }: Observed,
+  claims: readonly Claim[],
+  hasCoarser: boolean,
+): Extent {
+  const all = Array.from(
+    { length: size },
+    (_, radius): Ring => ({ radius, count: 0, power: 0, claimed: 0 }),
+  );
+  pairs.forEach(({ radius, weight, power }, at) => {
+    const ring = all[Math.round(radius)];
+    ring.count += weight;
+    ring.power += weight * power;
+    ring.claimed += weight * claims[at].total;
+  });
+  const ringPower = all.map(({ power, count }) => power / (count || 1));
+  const loud = all.filter(({ radius }) => ringPower[radius] > 3 * noise);
+  const claimed = loud.filter((ring) => Number.isFinite(ratioOf(ring)));
+  const rough = medianRatio(claimed, (ring) => ring.power);
+  const rings = loud.filter((ring) => ratioOf(ring) > EMPTY * rough);
+  if (rings.length === 0) {
+    return { filled: [0, 0], cut: [true, true], core: [0, 0], level: 1, ringPower };
+  }
+  const level = medianRatio(
+    claimed.filter((ring) => ratioOf(ring) > EMPTY * rough),
+    (ring) => ring.count,
+  );
+  const [first, last] = [rings[0].radius, rings[rings.length - 1].radius];
+  const missed = all.filter((ring) => level * ring.claimed > 30 * noise * ring.count);
+  const below = missed.some(({ radius }) => radius < first);
+  const above = missed.some(({ radius }) => radius > last);
+
+  const faded = [
+    hasCoarser ? fadeEnd(rings, level) : first,
+    above ? fadeEnd(rings.toReversed(), level) : last,
+  ];
+  const keepsEnough = faded[1] / faded[0] > (last / first) ** (1 / 4);
+  const [from, to] = keepsEnough ? faded : [first, last];
+  const core: Range = [
+    below || hasCoarser ? from + EDGE_BLUR : 0,
+    above ? to - EDGE_BLUR : Infinity,
+  ];
+  return { filled: [first, last], cut: [below, above], core, level, ringPower };
+}

@@ -37,8 +37,8 @@ export interface ActionNode {
 
 /** One cascade, or the swell bank. Bands are independent, so their figures add. */
 export interface ActionBand {
-  /** `cascade0` to `cascade7` by index in the configuration, whichever run, or `swell`. */
-  readonly id: string;
+  /** A cascade's index in the configuration, whichever others run, or the swell bank. */
+  readonly id: number | "swell";
   /** Of the height, in m². */
   readonly variance: number;
   /** In J/m². */
@@ -105,7 +105,11 @@ export function swellParcels({ config, water }: Sea): Parcel[] {
     .sort((a, b) => a.k - b.k);
 }
 
-function bandOf(id: string, parcels: readonly Parcel[], { config, water }: Sea): ActionBand {
+function bandOf(
+  id: ActionBand["id"],
+  parcels: readonly Parcel[],
+  { config, water }: Sea,
+): ActionBand {
   const { density, gravity, surfaceTension, current } = config;
   const nodes = parcels.map(({ k, angle, variance, weight }): ActionNode => {
     const [x, z] = [Math.cos(angle), Math.sin(angle)];
@@ -151,7 +155,7 @@ export function actionSpectrum(
   }
   const sea = resolveSea(parseConfig(config).config);
   const cascades = sea.cascades.map((cascade) =>
-    bandOf(`cascade${cascade.index}`, cascadeParcels(cascade, directions), sea),
+    bandOf(cascade.index, cascadeParcels(cascade, directions), sea),
   );
   return {
     version: 1,

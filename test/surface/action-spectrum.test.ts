@@ -78,7 +78,7 @@ test("a cascade that is switched off moves no other band, and its variance is re
       { directions: 8 },
     ),
   );
-  expect(fewer.bands.map(({ id }) => id)).toEqual(["cascade0", "cascade2"]);
+  expect(fewer.bands.map(({ id }) => id)).toEqual([0, 2]);
   expect(fewer.bands[1]).toEqual(all.bands[2]);
   expectRelative(total(fewer, (band) => band.variance) + fewer.omittedVariance, 0.25, QUADRATURE);
 });

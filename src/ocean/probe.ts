@@ -78,7 +78,8 @@ export class Prober {
     while (this.#waiting.length > 0) {
       const requests = this.#takeBatch();
       try {
-        await this.#answer(requests);
+        const answers = await this.#answer(requests);
+        for (const [at, { resolve }] of requests.entries()) resolve(answers[at]);
       } catch (error) {
         for (const { reject } of requests) reject(error);
       }
@@ -95,13 +96,10 @@ export class Prober {
     return this.#waiting.splice(0, over < 0 ? Infinity : over);
   }
 
-  async #answer(requests: readonly Request[]): Promise<void> {
+  async #answer(requests: readonly Request[]): Promise<ProbeAnswer[]> {
     const host = this.#live();
     const { simulation, surface } = host;
-    if (!isProbeMaker(simulation)) {
-      for (const { points, resolve } of requests) resolve(fromGrids(host, points));
-      return;
-    }
+    if (!isProbeMaker(simulation)) return requests.map(({ points }) => fromGrids(host, points));
     const probe = this.#probes.get(simulation);
     if (!probe) {
       this.#probes.set(simulation, await simulation.createProbe());
@@ -116,9 +114,7 @@ export class Prober {
     });
     const { time, level } = surface;
     const words = await probe(surface, all);
-    for (const [at, { resolve }] of requests.entries()) {
-      resolve(fromWords(time, level, words.subarray(...spans[at])));
-    }
+    return spans.map((span) => fromWords(time, level, words.subarray(...span)));
   }
 }
 

@@ -55,6 +55,8 @@ export async function seaPictures(ocean: Ocean) {
   const sea = resolveSea(ocean.getConfig());
   const side = squareSide(sea);
   const mesh = ocean.mesh({ cells: PICTURE_CELLS, spacing: side / PICTURE_CELLS });
+  // The shading goes by height above still water.
+  for (let at = 1; at < mesh.positions.length; at += 3) mesh.positions[at] -= ocean.level;
   // Light from behind the waves and a little to one side shows crests in every direction.
   const surface = surfacePng(mesh, (sea.systems[0]?.direction ?? 0) + 0.5);
   return { spectrum: await spectrumPng(sea), surface, side };

@@ -37,7 +37,7 @@ export function liesUnderFold(
   const apart = Math.max(4 * tolerance, near / 100);
   const findsAnother = (startX: number, startZ: number) => {
     inversion.solve(position, qx + root.dx, qz + root.dz, tolerance, startX, startZ);
-    return Math.hypot(inversion.qx - qx, inversion.qz - qz) > apart;
+    return inversion.converged && Math.hypot(inversion.qx - qx, inversion.qz - qz) > apart;
   };
 
   // A small fold lies beside the root, along the direction of least stretch.

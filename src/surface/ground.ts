@@ -95,6 +95,22 @@ export class ShoaledWaves implements Waves {
     this.#waves.addTo(this.#own.clear(), qx, qz);
     point.add(ramp.fade(this.#own));
   }
+
+  rampAt(qx: number, qz: number): number {
+    return this.#ramp.read(this.#ground, qx, qz).value;
+  }
+
+  /** The waves as they would be if the ramp had one value everywhere. */
+  heldAt(value: number): Waves {
+    const ramp = new Ramp();
+    ramp.value = value;
+    return {
+      addTo: (point, qx, qz) => {
+        this.#waves.addTo(this.#own.clear(), qx, qz);
+        point.add(ramp.fade(this.#own));
+      },
+    };
+  }
 }
 
 const steepest = new WeakMap<Ground, number>();

@@ -7,9 +7,11 @@
  * root therefore always exists, even where the surface folds, and descent on that potential finds
  * one. This is Newton's method, kept descending by a trust radius.
  */
+import type { ShoaledWaves } from "./ground.js";
 import { SurfacePoint, type Waves } from "./point.js";
 
 const MAX_EVALUATIONS = 100;
+const HALVINGS = 40;
 /** A residual of this many metres is rounding. */
 const EXACT = 1e-13;
 /** The least stretch that a step is computed with. */
@@ -22,6 +24,8 @@ export class Inversion {
   qz = 0;
   /** The height there, in m. */
   height = 0;
+  /** False if the evaluations ran out first. */
+  converged = true;
   readonly #point = new SurfacePoint();
 
   /**
@@ -55,6 +59,7 @@ export class Inversion {
       ux += stepX;
       uz += stepZ;
       const residual = Math.sqrt(fx * fx + fz * fz);
+      this.converged = !last;
       if (residual <= EXACT || last) return this.#answer(x + ux, z + uz, 0, 0);
 
       // In a fold Newton's step would climb, so the stretches are raised until both are positive.
@@ -76,6 +81,21 @@ export class Inversion {
       }
       descent = -(fx * stepX + fz * stepZ);
     }
+  }
+
+  /**
+   * A ground's ramp s makes D no gradient, and beside a cliff descent can then circle. Held at any
+   * one value σ it is a gradient again, and s(q) − σ changes sign from σ = 0 to 1: so this bisects.
+   */
+  bisect(waves: ShoaledWaves, x: number, z: number, tolerance: number): this {
+    let [low, high] = [0, 1];
+    for (let halvings = 0; halvings < HALVINGS; halvings++) {
+      const middle = (low + high) / 2;
+      this.solve(waves.heldAt(middle), x, z, tolerance);
+      if (waves.rampAt(this.qx, this.qz) > middle) low = middle;
+      else high = middle;
+    }
+    return this;
   }
 
   /** Takes a last step from (qx, qz), and follows the slope for its height. */

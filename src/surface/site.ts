@@ -1,5 +1,6 @@
 /** One point of the surface: found from a position, and then read in whatever way is asked. */
 import { liesUnderFold } from "./folds.js";
+import { ShoaledWaves } from "./ground.js";
 import { Inversion } from "./inversion.js";
 import { SurfacePoint, type Vector3, type Waves } from "./point.js";
 import {
@@ -58,7 +59,11 @@ export class Site {
     at.qz = at.z = z + this.#origin[1];
     this.#evaluated = false;
     if (this.#world) {
-      const root = this.#inversion.solve(this.#detail.position, at.x, at.z, this.#detail.tolerance);
+      const { position, tolerance } = this.#detail;
+      const root = this.#inversion.solve(position, at.x, at.z, tolerance);
+      if (!root.converged && position instanceof ShoaledWaves) {
+        root.bisect(position, at.x, at.z, tolerance);
+      }
       at.qx = root.qx;
       at.qz = root.qz;
       at.height = root.height;

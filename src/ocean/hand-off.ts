@@ -50,7 +50,7 @@ export interface HandOffFrame {
   /** In s. Every band is at this time. */
   readonly time: number;
   /** It goes up when the waves, the level or the origin jump. A receiver then starts afresh. */
-  readonly version: number;
+  readonly stateVersion: number;
   /** Where the points' (0, 0) lies on the sea, in m. */
   readonly origin: Origin;
   /** The y in m that elevations are measured from. */
@@ -140,7 +140,7 @@ export class HandOff {
     const { elevationBound, dischargeBound } = donor.omitted;
     return {
       time,
-      version,
+      stateVersion: version,
       origin: [...origin],
       level: config.level,
       current: [...config.current],

@@ -179,12 +179,12 @@ test("it follows the sea, steps nothing, and its version tells of each jump", as
     [() => ocean.configure(CHANGE), 0],
   ];
   for (const [change, jumps] of steps) {
-    const { version } = boundary.read();
+    const { stateVersion } = boundary.read();
     await change();
     const height = ocean.sampleHeight(1, 2);
     expect(boundary.read(1003)).toEqual({
       ...along(ocean, [1, 2]).read(1003),
-      version: version + jumps,
+      stateVersion: stateVersion + jumps,
     });
     expect([ocean.time, ocean.sampleHeight(1, 2)]).toEqual([1000, height]);
   }

@@ -49,6 +49,7 @@ const RAISED_LIMITS = [
   "maxComputeWorkgroupStorageSize",
   "maxComputeInvocationsPerWorkgroup",
   "maxComputeWorkgroupSizeX",
+  "maxStorageTexturesPerShaderStage",
 ] as const;
 
 /** With this off Dawn clears workgroup memory itself, which SwiftShader compiles twice as fast. */

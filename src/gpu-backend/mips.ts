@@ -5,11 +5,15 @@ import { bind, compile, unroll } from "./pipelines.js";
 import type { Dispatcher } from "./recorder.js";
 import { TICK_CODE } from "./step/tick.js";
 
-/** Every WebGPU device lets a shader write this many textures. */
-const LEVELS_PER_DISPATCH = 4;
-
-/** A workgroup makes a square of this many texels a side in its first level. */
-const TILE = 2 ** (LEVELS_PER_DISPATCH - 1);
+/**
+ * A workgroup reduces a square tile to one texel, and writes a texture for each level on the way.
+ * Every device allows four. A fifth, where the limits were raised, saves a dispatch at 512.
+ */
+function levelsPerDispatch(limits: GPUSupportedLimits): number {
+  const roomy =
+    limits.maxStorageTexturesPerShaderStage >= 5 && limits.maxComputeInvocationsPerWorkgroup >= 256;
+  return roomy ? 5 : 4;
+}
 
 /** Records the mips of `cascades` cascades, from the tick's first. */
 export type RunMips = (recorder: Dispatcher, cascades: number) => void;
@@ -18,11 +22,13 @@ export type MipKernel = (texture: GPUTexture, tick: GPUBuffer) => RunMips;
 
 export async function compileMips(device: GPUDevice, size: number): Promise<MipKernel> {
   const last = Math.log2(size);
+  const most = levelsPerDispatch(device.limits);
+  const tile = 2 ** (most - 1);
   const rungs = await Promise.all(
-    Array.from({ length: Math.ceil(last / LEVELS_PER_DISPATCH) }, async (_, rung) => {
-      const source = rung * LEVELS_PER_DISPATCH;
-      const levels = Math.min(LEVELS_PER_DISPATCH, last - source);
-      return { source, levels, pipeline: await compile(device, "mips", mipCode(levels)) };
+    Array.from({ length: Math.ceil(last / most) }, async (_, rung) => {
+      const source = rung * most;
+      const levels = Math.min(most, last - source);
+      return { source, levels, pipeline: await compile(device, "mips", mipCode(levels, tile)) };
     }),
   );
   return (texture, tick) => {
@@ -33,7 +39,7 @@ export async function compileMips(device: GPUDevice, size: number): Promise<MipK
     });
     const dispatches = rungs.map(({ source, levels, pipeline }) => {
       const views = Array.from({ length: levels + 1 }, (_, n) => arrayView(texture, source + n));
-      const groups = Math.ceil((size >> (source + 1)) / TILE);
+      const groups = Math.ceil((size >> (source + 1)) / tile);
       return { kernel: bind(device, pipeline, [tick, sampler, ...views]), groups };
     });
     return (recorder, cascades) => {
@@ -44,7 +50,8 @@ export async function compileMips(device: GPUDevice, size: number): Promise<MipK
   };
 }
 
-function mipCode(levels: number): string {
+/** @param tile The texels along each side of what a workgroup makes in its first level. */
+function mipCode(levels: number, tile: number): string {
   const declare = (n: number) =>
     `@group(0) @binding(${3 + n}) var level${n}: texture_storage_2d_array<rgba16float, write>;`;
   const reduce = (n: number) => /* wgsl */ `workgroupBarrier();
@@ -56,7 +63,7 @@ function mipCode(levels: number): string {
 @group(0) @binding(2) var source: texture_2d_array<f32>;
 ${unroll(levels, declare, "\n")}
 
-var<workgroup> tile: array<array<vec4f, ${TILE}>, ${TILE}>;
+var<workgroup> tile: array<array<vec4f, ${tile}>, ${tile}>;
 
 // Replaces a texel of the tile by the mean of itself and three that lie a step away.
 fn merge(at: vec2u, step: u32) -> vec4f {
@@ -66,7 +73,7 @@ fn merge(at: vec2u, step: u32) -> vec4f {
   return mean;
 }
 
-@compute @workgroup_size(${TILE}, ${TILE})
+@compute @workgroup_size(${tile}, ${tile})
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
   let layer = tick.first * ${MAP_NAMES.length} + id.z;
   let side = textureDimensions(level0).x;

@@ -1,4 +1,5 @@
 /** Copies buffers and textures back to the CPU. Each read has a staging buffer of its own. */
+import { halfValue } from "../fft/half-float.js";
 import { assertAlive, checked } from "./errors.js";
 import { BUFFER, MAP_MODE_READ } from "./usage.js";
 
@@ -38,19 +39,10 @@ export async function readHalfTexture(
   const values = new Float32Array(4 * width * height);
   for (let row = 0, at = 0; row < height; row++) {
     for (let lane = 0; lane < 4 * width; lane++) {
-      values[at++] = decodeHalf(halves[(row * bytesPerRow) / 2 + lane]);
+      values[at++] = halfValue(halves[(row * bytesPerRow) / 2 + lane]);
     }
   }
   return values;
-}
-
-/** The value of an IEEE 754 binary16 bit pattern. */
-function decodeHalf(bits: number): number {
-  const sign = bits & 0x8000 ? -1 : 1;
-  const exponent = (bits >> 10) & 31;
-  const fraction = bits & 1023;
-  if (exponent === 31) return fraction === 0 ? sign * Infinity : Number.NaN;
-  return sign * (exponent === 0 ? fraction : (1024 + fraction) * (1 << (exponent - 1))) * 2 ** -24;
 }
 
 /** The copy is submitted before this returns, so later work cannot change what is read. */

@@ -11,12 +11,9 @@ export interface BoundKernel {
 export type Dispatcher = Pick<Recorder, "dispatch">;
 
 export class Recorder {
-  /** How many have been recorded so far. */
-  dispatches = 0;
   readonly #device: GPUDevice;
   readonly #encoder: GPUCommandEncoder;
   readonly #passDescriptor: GPUComputePassDescriptor;
-  readonly #followers: (() => void)[] = [];
   #pass: GPUComputePassEncoder | undefined;
 
   constructor(device: GPUDevice, name: string) {
@@ -32,7 +29,6 @@ export class Recorder {
     this.#pass.setPipeline(pipeline);
     this.#pass.setBindGroup(0, bindGroup);
     this.#pass.dispatchWorkgroups(x, y, z);
-    this.dispatches++;
   }
 
   /** Ends the open pass and gives the command encoder, for copies and clears. */
@@ -42,13 +38,7 @@ export class Recorder {
     return this.#encoder;
   }
 
-  /** Calls `follow` just after the submission, which is when a staging buffer may be mapped. */
-  afterSubmit(follow: () => void): void {
-    this.#followers.push(follow);
-  }
-
   submit(): void {
     this.#device.queue.submit([this.encoder().finish()]);
-    for (const follow of this.#followers) follow();
   }
 }

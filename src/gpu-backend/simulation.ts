@@ -30,13 +30,6 @@ export interface GpuSimulation extends Simulation, FoamMaker<GPUTexture>, ProbeM
   resources(): Resources;
 }
 
-/**
- * Work that joins every step's submission, after the maps and their mips.
- *
- * @param slot The one slot that moved, or undefined if all did.
- */
-export type TickPass = (recorder: Recorder, time: number, slot: number | undefined) => void;
-
 interface Slot {
   readonly batch: Batch;
   readonly member: number;
@@ -53,9 +46,7 @@ export class WebGpuSimulation implements GpuSimulation {
   readonly ledger: Ledger;
   readonly #batches: readonly Batch[];
   readonly #slots: Slot[] = [];
-  readonly #passes = new Set<TickPass>();
-  #passDispatches = 0;
-  /** Error scopes cost more than a step, so only the first step of each make-up is watched. */
+  /** Error scopes cost more than a step, so steps are watched only until every slot has run. */
   #watched = false;
   #failure: unknown;
   #destroyed = false;
@@ -137,20 +128,6 @@ export class WebGpuSimulation implements GpuSimulation {
     }
     if (only) only.batch.record(recorder, time, only.member);
     else for (const batch of this.#batches) batch.record(recorder, time);
-    const before = recorder.dispatches;
-    for (const pass of this.#passes) pass(recorder, time, slot);
-    this.#passDispatches = recorder.dispatches - before;
-  }
-
-  /** Adds a pass to every later step, after those already there. The result takes it off again. */
-  attach(pass: TickPass): () => void {
-    this.#assertUsable();
-    this.#passes.add(pass);
-    this.#watched = false;
-    return () => {
-      this.#passes.delete(pass);
-      this.#passDispatches = 0;
-    };
   }
 
   /** Runs the slot's last step again, through the same pipelines, keeping the f32 values. */
@@ -204,14 +181,12 @@ export class WebGpuSimulation implements GpuSimulation {
 
   resources(): Resources {
     const { liveBytes, peakBytes } = this.ledger;
-    const own = this.#batches.reduce((sum, batch) => sum + batch.dispatches, 0);
-    const dispatchesPerStep = this.#destroyed ? 0 : own + this.#passDispatches;
-    return { liveBytes, peakBytes, dispatchesPerStep };
+    const dispatches = this.#batches.reduce((sum, batch) => sum + batch.dispatches, 0);
+    return { liveBytes, peakBytes, dispatchesPerStep: this.#destroyed ? 0 : dispatches };
   }
 
   destroy(): void {
     this.#destroyed = true;
-    this.#passes.clear();
     this.ledger.releaseAll();
   }
 

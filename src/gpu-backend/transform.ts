@@ -6,6 +6,12 @@ import { readBuffer } from "./readback.js";
 import { Recorder } from "./recorder.js";
 import { BUFFER } from "./usage.js";
 
+const STORE_EACH = /* wgsl */ `
+fn store(index: u32, low: Point, high: Point) {
+  store_point(index, low);
+  store_point(index + N / 2, high);
+}`;
+
 /** A line is two neighbouring rows, one in each lane. */
 const ROWS = /* wgsl */ `
 @group(0) @binding(0) var<storage> spectra: array<vec2f>;
@@ -25,11 +31,12 @@ fn load(index: u32) -> Point {
   return transpose(mat2x2f(spectra[cell], spectra[cell + N]));
 }
 
-fn store(index: u32, point: Point) {
+fn store_point(index: u32, point: Point) {
   let rows = transpose(point);
   fields[row_start + index] = rows[0];
   fields[row_start + index + N] = rows[1];
 }
+${STORE_EACH}
 `;
 
 /** A line is two neighbouring columns, one in each lane. */
@@ -40,8 +47,9 @@ var<private> column_start: u32;
 
 fn lines_needed(layer: u32) -> u32 { return N / 2; }
 
+// The last field comes first, while the cache still holds what the row pass wrote.
 fn begin(layer: u32, part: u32, line: u32) {
-  column_start = layer * N * (N / 2) + line;
+  column_start = arrayLength(&fields) - (layer + 1) * N * (N / 2) + line;
 }
 
 fn load(index: u32) -> Point {
@@ -49,9 +57,10 @@ fn load(index: u32) -> Point {
   return Point(cells.xz, cells.yw);
 }
 
-fn store(index: u32, point: Point) {
+fn store_point(index: u32, point: Point) {
   fields[column_start + index * (N / 2)] = vec4f(point[0].x, point[1].x, point[0].y, point[1].y);
 }
+${STORE_EACH}
 `;
 
 /** Transforms of one size, with their buffers. Each buffer holds its fields one after another. */

@@ -20,5 +20,3 @@ export const TEXTURE = {
 } as const;
 
 export const MAP_MODE_READ = 0x1;
-
-export const STAGE_COMPUTE = 0x4;

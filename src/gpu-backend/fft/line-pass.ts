@@ -26,9 +26,17 @@ export interface LinePass {
    *     fn lines_needed(layer: u32) -> u32        later lines may be skipped
    *     fn begin(layer: u32, part: u32, line: u32)
    *     fn load(index: u32) -> Point
-   *     fn store(index: u32, point: Point)
+   *     fn store(index: u32, low: Point, high: Point)        points index and index + N/2
    */
   readonly code: string;
+  /**
+   * Whether `code` also defines these. A kernel asks once, after all its stores: a branch among
+   * them would slow every step.
+   *
+   *     fn inspecting() -> bool
+   *     fn inspect(index: u32, point: Point)
+   */
+  readonly inspects?: boolean;
 }
 
 /** Records a pass over the first `layers` layers. Lines from `lines` on may be skipped. */

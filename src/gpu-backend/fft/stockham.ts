@@ -51,8 +51,14 @@ fn take(start: u32, index: u32) -> Point {
   return source[start + index];
 }
 
-fn give(start: u32, index: u32, point: Point) {
-  if stage.span == N / 2 { store(index, point); } else { sink[start + index] = point; }
+fn give(start: u32, index: u32, low: Point, high: Point) {
+  if stage.span < N / 2 {
+    sink[start + index] = low;
+    sink[start + index + stage.span] = high;
+    return;
+  }
+  store(index, low, high);
+  ${pass.inspects ? "if inspecting() { inspect(index, low); inspect(index + N / 2, high); }" : ""}
 }
 
 // x is the butterfly, y the line and z the layer.
@@ -64,8 +70,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let k = id.x % stage.span;
   let even = take(start, id.x);
   let odd = times(take(start, id.x + N / 2), twiddles[stage.span + k]);
-  give(start, 2 * id.x - k, even + odd);
-  give(start, 2 * id.x - k + stage.span, even - odd);
+  give(start, 2 * id.x - k, even + odd, even - odd);
 }
 `;
 }

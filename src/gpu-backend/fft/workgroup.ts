@@ -20,6 +20,9 @@ interface Shape {
 /** Smaller workgroups leave part of a GPU's widest wave idle. */
 const FEWEST_THREADS = 64;
 
+/** Larger workgroups wait longer at barriers, which only a second line's whole blocks repay. */
+const MOST_THREADS = 256;
+
 /** Lanes cross workgroup memory one at a time, as a vec2f. */
 const EXCHANGED_BYTES = 8;
 
@@ -40,7 +43,8 @@ function chooseShape({ size, neighbours }: LinePass, limits: GPUSupportedLimits)
         'Use a lower resolution, or webgpuBackend(device, { kernel: "global" }).',
     );
   }
-  const wanted = Math.min(Math.max(neighbours, FEWEST_THREADS / threads), size / 2);
+  const sideBySide = Math.min(neighbours, Math.max(2, MOST_THREADS / threads));
+  const wanted = Math.min(Math.max(sideBySide, FEWEST_THREADS / threads), size / 2);
   const lines = Math.min(wanted, 2 ** Math.floor(Math.log2(fitting)));
   return { points, lines, neighbours: Math.min(neighbours, lines) };
 }
@@ -68,6 +72,10 @@ function kernelCode(pass: LinePass, shape: Shape, radices: readonly number[]): s
     const last = stage === radices.length - 1;
     return stageCode(radix, span, points) + (last ? "" : `\n  exchange(thread, home, ${span}u);`);
   });
+  const index = (m: number) => `thread + ${m} * THREADS`;
+  const inspection = `if inspecting() {
+    ${unroll(points, (m) => `inspect(${index(m)}, held[${m}]);`, "\n    ")}
+  }`;
   return /* wgsl */ `${complexCode(pass)}${pass.code}
 const POINTS = ${points}u;
 const THREADS = N / POINTS;
@@ -89,9 +97,10 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
   let bundle = local / (NEIGHBOURS * THREADS) * NEIGHBOURS;
   let home = bundle * N + local % NEIGHBOURS;
   begin(group.z, group.x, group.y * LINES + bundle + local % NEIGHBOURS);
-  ${unroll(points, (m) => `held[${m}] = load(thread + ${m} * THREADS);`)}
+  ${unroll(points, (m) => `held[${m}] = load(${index(m)});`)}
   ${stages.join("\n  ")}
-  ${unroll(points, (m) => `store(thread + ${m} * THREADS, held[${m}]);`)}
+  ${unroll(points / 2, (m) => `store(${index(m)}, held[${m}], held[${m + points / 2}]);`)}
+  ${pass.inspects ? inspection : ""}
 }
 `;
 }

@@ -7,7 +7,7 @@
  *     0  H        1  i mz H        2  g H        3  i mz g H        4  −mz² g H
  *
  * Every field is one of these times a power of i mx, which the row pass applies as it loads. That
- * pass packs two rows of one field as A + iB. Fields never share a transform, so each keeps its
+ * pass packs rows z and z + N/2 of one field as A + iB. Fields never share a transform, so each keeps its
  * own relative accuracy, however much they differ in size.
  */
 import type { FieldName } from "../../spectrum/fields.js";
@@ -30,12 +30,19 @@ export const INSPECTED = [
   "dxz",
 ] as const satisfies readonly FieldName[];
 
-/** Planes are stored by layer, plane, pair of rows, mx, and then row within the pair. */
+/**
+ * A cell of a plane holds rows z and z + N/2 at one mx. Cells lie in blocks of two z by two mx,
+ * so that both passes, which each run two lines side by side, move whole blocks.
+ */
 const PLANE_CODE = /* wgsl */ `
 const PLANE_PAIRS = (N / 2) * (N / 2);
 
 fn plane_start(layer: u32) -> u32 {
   return layer * ${PLANES} * PLANE_PAIRS;
+}
+
+fn plane_cell(mx: u32, z: u32) -> u32 {
+  return (z / 2) * N + 2 * mx + z % 2;
 }
 
 // The mode that a transform's input index stands for.
@@ -50,7 +57,7 @@ struct Wave { frequency_low: u32, frequency_high: u32, gain: f32 }
 
 @group(0) @binding(1) var<storage> coefficients: array<vec4f>; // a(k), a(−k)
 @group(0) @binding(2) var<storage> waves: array<Wave>;
-@group(0) @binding(3) var<storage, read_write> planes: array<vec2f>;
+@group(0) @binding(3) var<storage, read_write> planes: array<vec4f>;
 
 var<private> cascade: Cascade;
 var<private> horizontal: bool;
@@ -71,7 +78,7 @@ fn begin(layer: u32, part: u32, line: u32) {
   coefficient_centre = i32(member * N * (N / 2)) + mx * (2 * cascade.reach + 1) + cascade.reach;
   wave_start = (i32(member * (N / 2)) + mx) * i32(N / 2);
   drift_along_x = multiple_of_phase(cascade.drift.xy, mx);
-  column_start = 2 * (plane_start(layer) + 2 * part * PLANE_PAIRS + line);
+  column_start = plane_start(layer) + 2 * part * PLANE_PAIRS + plane_cell(line, 0);
 }
 
 fn product(a: vec2f, b: vec2f) -> vec2f {
@@ -94,24 +101,27 @@ fn load(index: u32) -> Point {
   return Point(Lanes(h.x, -m * h.y, -m * m * h.x), Lanes(h.y, m * h.x, -m * m * h.y));
 }
 
-fn store(z: u32, point: Point) {
-  let cell = column_start + (z / 2) * N + z % 2;
-  let lanes = transpose(point);
+fn store(z: u32, low: Point, high: Point) {
+  let cell = column_start + plane_cell(0, z);
+  let lanes = transpose(mat4x3f(low[0], low[1], high[0], high[1]));
   planes[cell] = lanes[0];
-  planes[cell + 2 * PLANE_PAIRS] = lanes[1];
-  if horizontal { planes[cell + 4 * PLANE_PAIRS] = lanes[2]; }
+  planes[cell + PLANE_PAIRS] = lanes[1];
+  if horizontal { planes[cell + 2 * PLANE_PAIRS] = lanes[2]; }
 }
 `;
 
-/** A line is two neighbouring rows. A part is one map, with a field in each lane. */
+/**
+ * A line is rows z and z + N/2. A part is one map, with a field in each lane. Textures lie in
+ * tiles, so two lines run side by side and each store fills squares of texels.
+ */
 const ROWS = /* wgsl */ `${TICK_CODE}${PLANE_CODE}
 const DISPLACEMENT = ${MAP_NAMES.indexOf("displacement")}u;
 const SLOPE = ${MAP_NAMES.indexOf("slope")}u;
 
 // Each lane is its plane times (constant + linear·i mx + quadratic·(i mx)²).
-struct Recipe { plane: vec3u, constant: Lanes, linear: Lanes, quadratic: Lanes, inspected: vec3u }
+struct Recipe { plane: vec3u, constant: Lanes, linear: Lanes, quadratic: Lanes }
 
-@group(0) @binding(1) var<storage> planes: array<vec4f>; // an even row's value, and the next row's
+@group(0) @binding(1) var<storage> planes: array<vec4f>;
 @group(0) @binding(2) var maps: texture_storage_2d_array<rgba16float, write>;
 @group(0) @binding(3) var<storage, read_write> inspection: array<f32>;
 
@@ -125,14 +135,14 @@ var<private> map_layer: u32;
 fn recipe_of(map: u32, chi: f32, dk: f32) -> Recipe {
   switch map {
     case DISPLACEMENT: { // dx, height, dz
-      return Recipe(vec3u(2, 0, 3), Lanes(0, 1, chi), Lanes(chi, 0, 0), Lanes(), vec3u(0, 1, 2));
+      return Recipe(vec3u(2, 0, 3), Lanes(0, 1, chi), Lanes(chi, 0, 0), Lanes());
     }
     case SLOPE: { // hx, hz, and hz again
-      return Recipe(vec3u(0, 1, 1), Lanes(0, dk, dk), Lanes(dk, 0, 0), Lanes(), vec3u(3, 4, 4));
+      return Recipe(vec3u(0, 1, 1), Lanes(0, dk, dk), Lanes(dk, 0, 0), Lanes());
     }
     default: { // dxx, dzz, dxz
       let s = chi * dk;
-      return Recipe(vec3u(2, 4, 3), Lanes(0, s, 0), Lanes(0, 0, s), Lanes(s, 0, 0), vec3u(5, 6, 7));
+      return Recipe(vec3u(2, 4, 3), Lanes(0, s, 0), Lanes(0, 0, s), Lanes(s, 0, 0));
     }
   }
 }
@@ -143,15 +153,15 @@ fn begin(layer: u32, part: u32, line: u32) {
   let cascade = tick.cascades[tick.first + layer];
   recipe = recipe_of(part, cascade.choppiness, cascade.spacing);
   reach = cascade.reach;
-  row_starts = plane_start(layer) + recipe.plane * PLANE_PAIRS + line * (N / 2);
-  first_row = 2 * line;
+  row_starts = plane_start(layer) + recipe.plane * PLANE_PAIRS + plane_cell(0, line);
+  first_row = line;
   map = part;
   map_layer = (tick.first + layer) * ${MAP_NAMES.length} + part;
 }
 
 fn load(index: u32) -> Point {
   let mx = signed_mode(index);
-  let cells = row_starts + u32(min(abs(mx), reach));
+  let cells = row_starts + plane_cell(u32(min(abs(mx), reach)), 0);
   let rows = transpose(mat3x4f(planes[cells.x], planes[cells.y], planes[cells.z]));
 
   // A + iB, with A and B conjugated where mx is negative.
@@ -169,17 +179,29 @@ fn load(index: u32) -> Point {
 fn store_texel(x: u32, z: u32, fields: Lanes) {
   let texel = select(vec4f(fields, 0), vec4f(fields.xy, fields.xy * fields.xy), map == SLOPE);
   textureStore(maps, vec2u(x, z), map_layer, texel);
-  if tick.inspect != 0 {
-    let cells = (recipe.inspected * N + z) * N + x;
-    inspection[cells.z] = fields.z;
-    inspection[cells.y] = fields.y;
-    inspection[cells.x] = fields.x;
-  }
 }
 
-fn store(x: u32, point: Point) {
-  store_texel(x, first_row, point[0]);
-  store_texel(x, first_row + 1, point[1]);
+fn store(x: u32, low: Point, high: Point) {
+  store_texel(x, first_row, low[0]);
+  store_texel(x + N / 2, first_row, high[0]);
+  store_texel(x, first_row + N / 2, low[1]);
+  store_texel(x + N / 2, first_row + N / 2, high[1]);
+}
+
+fn inspecting() -> bool { return tick.inspect != 0; }
+
+fn inspect_row(cells: vec3u, values: Lanes) {
+  inspection[cells.z] = values.z;
+  inspection[cells.y] = values.y;
+  inspection[cells.x] = values.x;
+}
+
+fn inspect(x: u32, point: Point) {
+  // Each lane's place in INSPECTED.
+  let fields = array(vec3u(0, 1, 2), vec3u(3, 4, 4), vec3u(5, 6, 7))[map];
+  let cells = (fields * N + first_row) * N + x;
+  inspect_row(cells, point[0]);
+  inspect_row(cells + N * (N / 2), point[1]);
 }
 `;
 
@@ -192,5 +214,14 @@ export function columnPass(size: number): LinePass {
 /** Binds the tick, the planes, level 0 of the maps and the inspection buffer. */
 export function rowPass(size: number): LinePass {
   const name = `${size}² step rows`;
-  return { name, size, lanes: 3, parts: MAP_NAMES.length, neighbours: 1, bindings: 4, code: ROWS };
+  return {
+    name,
+    size,
+    lanes: 3,
+    parts: MAP_NAMES.length,
+    neighbours: 2,
+    bindings: 4,
+    code: ROWS,
+    inspects: true,
+  };
 }

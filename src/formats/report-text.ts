@@ -44,11 +44,11 @@ export function verdict({ passed, findings }: Report): string {
   return passed ? "PASSED" : `FAILED${faults && `: ${faults}`}`;
 }
 
-/** Breaks lines at spaces to fit 100 columns, and indents them. */
+/** Breaks lines at spaces to fit 100 columns, and indents them. A traceback keeps its shape. */
 function paragraph(text: string): string {
   return printable(text)
     .split("\n")
-    .flatMap((line) => line.match(/\S.{0,97}(?=\s|$)|\S+/g) ?? [])
+    .flatMap((line) => line.match(/(?:^\s*)?\S.{0,97}(?=\s|$)|\S+/g) ?? [])
     .map((line) => `  ${line}`)
     .join("\n");
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { decode } from "fast-png";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
@@ -117,12 +118,20 @@ describe("a program", () => {
   });
 
   test("that hangs is stopped once, with all that it started", async () => {
-    const log = join(scratchFolder(), "log");
-    const args = script(`echo waiting >&2; echo "$2" >> ${log}; sleep 600 & wait`);
+    const args = script(`echo waiting >&2; echo "$2" >> "$0.inputs"
+      for _ in $(seq 600); do echo >> "$0.pulse"; sleep 0.05; done & wait`);
+    const written = (name) => readFileSync(`${args[2]}.${name}`, "utf8");
     const report = await verifyJson("--sizes", "8,16", "--timeout", "1", ...args);
     expect(report).toMatchObject(failedWith(/timed out after 1 s.*waiting/s));
-    const inputs = readFileSync(log, "utf8").trim().split("\n");
-    expect(inputs.map(existsSync)).toEqual([false]);
+    expect(written("inputs").trim().split("\n").map(existsSync)).toEqual([false]);
+    const pulse = written("pulse");
+    await setTimeout(300);
+    expect(written("pulse")).toBe(pulse);
+  });
+
+  test("that prints a traceback keeps its indentation", async () => {
+    const { stdout } = await verify(...script("printf 'f(x)\\n  ^' >&2; exit 1"));
+    expect(stdout).toContain("\n  f(x)\n    ^\n");
   });
 
   test("that answers only once is not judged by its old file", async () => {

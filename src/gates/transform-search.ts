@@ -39,9 +39,15 @@ function implausibility([x, z]: readonly AxisFault[], transposed: boolean): numb
   return kinds.length + Number(transposed) + (x === z ? 0 : 0.5);
 }
 
-const ARRANGEMENTS = AXIS_FAULTS.flatMap((x) =>
-  AXIS_FAULTS.flatMap((z) => BOTH.map((transposed) => ({ axes: [x, z] as const, transposed }))),
-).sort((a, b) => implausibility(a.axes, a.transposed) - implausibility(b.axes, b.transposed));
+let sortedArrangements: Pick<Distortion, "axes" | "transposed">[] | undefined;
+
+/** Most plausible first. They are sorted on first use, so that no import pays for it. */
+function arrangements() {
+  sortedArrangements ??= AXIS_FAULTS.flatMap((x) =>
+    AXIS_FAULTS.flatMap((z) => BOTH.map((transposed) => ({ axes: [x, z] as const, transposed }))),
+  ).sort((a, b) => implausibility(a.axes, a.transposed) - implausibility(b.axes, b.transposed));
+  return sortedArrangements;
+}
 
 /** Finite cells scattered over the field: an odd stride near the golden section visits each once. */
 function sampleCells(actual: Float64Array): number[] {
@@ -60,7 +66,7 @@ function bestArrangement(field: Float64Array, actual: Float64Array, size: number
   const maps = new Map(AXIS_FAULTS.map((fault) => [fault, axisMap(fault, size)]));
   const shift = Math.log2(size);
   let best = { score: 0, distortion: NO_DISTORTION };
-  for (const arrangement of ARRANGEMENTS) {
+  for (const arrangement of arrangements()) {
     const [alongX, alongZ] = arrangement.axes.map((axis) => maps.get(axis) ?? axisMap(axis, size));
     const [stepX, stepZ] = arrangement.transposed ? [2 * size, 2] : [2, 2 * size];
     let [reRe, imIm, reIm, imRe, power] = [0, 0, 0, 0, 0];

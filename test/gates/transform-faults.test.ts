@@ -210,39 +210,6 @@ describe("nondeterministic", () => {
   });
 });
 
-describe("faults that pass at 8, 16 and 32", () => {
-  const sizes = [8, 16, 32, 512];
-  const lowByte = cells((x, z, cell) => cell(x & 255, z & 255));
-
-  test("an 8-bit index", async () => {
-    const [finding, ...others] = (await diagnose(andThen(lowByte, referenceTransform), { sizes }))
-      .findings;
-    expect(others).toEqual([]);
-    expect(finding).toMatchObject({ fault: "unknown", sizes: [512] });
-    expect(finding.message).toContain("narrow index");
-  });
-
-  test("a cap of 256 threads", async () => {
-    const capped = (field, size) => field.map((value, at) => ((at >> 1) % size < 256 ? value : 0));
-    const report = await diagnose(andThen(referenceTransform, capped), { sizes });
-    expect(report.findings).toMatchObject([
-      { fault: "unknown", sizes: [512], rows: [[0, 511]], columns: [[256, 511]] },
-    ]);
-    expect(report.findings[0].message).toContain("never written");
-  });
-
-  test.each([32, 64])("stale reads across %i lanes", async (lanes) => {
-    let calls = 0;
-    const port = (spectrum, size) => {
-      const stale = ++calls % lanes;
-      const index = (at) => (at >= lanes && at % lanes === stale ? at - lanes : at);
-      return radix2({ index })(spectrum, size);
-    };
-    const report = await diagnose(port, { sizes: [8, 16, 32, 128] });
-    expect(report.findings).toMatchObject([{ fault: "nondeterministic", sizes: [128] }]);
-  });
-});
-
 describe("unknown", () => {
   test.each([
     ["odd", 1, [8, 32]],

@@ -66,7 +66,10 @@ function bearing(shares: readonly Share[], harmonic: number, worth: number) {
   // Bernstein's bound: a few strong modes make the sum's tail heavier than a normal one.
   const spread = SIGMAS * Math.sqrt(sumOf(sideways, (term) => term * term) / worth);
   const skew = ((SIGMAS ** 2 / 3) * sideways.reduce((a, b) => Math.max(a, b), 0)) / worth;
-  const blur = sumOf(shares, ({ claimed, sample }) => claimed * Math.min(1, sample.slack));
+  const blur = sumOf(
+    [...shares.keys()],
+    (at) => sideways[at] * Math.min(1, shares[at].sample.slack),
+  );
   const margin = (spread + skew + blur) / length;
   const scatter = SIGMAS * Math.sqrt(sumOf(shares, ({ claimed }) => claimed ** 2) / worth);
   if (!(margin < 0.9 && scatter < 1.5 * length)) return undefined;

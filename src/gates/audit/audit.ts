@@ -58,7 +58,10 @@ function judgeHeights(config: OceanConfig, observations: readonly Observed[]) {
     ...dispersion.checks,
     ...bands.checks,
   ];
-  const notes = [...variants.map(({ cause }) => cause), ...(explanation ? bands.notes : [])];
+  const notes = [
+    ...variants.map(({ cause }) => cause),
+    ...(checks.some(isFailed) ? [] : bands.notes),
+  ];
   return { dispersion, readings, explanation, bands, checks, notes };
 }
 
@@ -104,7 +107,7 @@ function heightFindings({ dispersion, readings, explanation, bands }: Heights, l
 
 const INCONCLUSIVE: AuditFinding = {
   fault: "inconclusive",
-  message: "Nothing could be judged. Each check says what it lacks.",
+  message: "Not even the variance could be judged. Each check says what it lacks.",
 };
 
 /**
@@ -115,11 +118,17 @@ const INCONCLUSIVE: AuditFinding = {
  */
 export function auditOcean(capture: Capture): AuditReport {
   const { config, frames, warnings } = checkCapture(capture);
+  const all = resolveSea(config).cascades;
   if (frames.size === 0) {
-    const findings = [{ ...INCONCLUSIVE, message: "The capture has no frames." }];
+    const wanted = all
+      .map(adviseTimes)
+      .map(({ cascade, times }) => `cascade ${cascade} at ${times.join(", ")} s`);
+    const findings = [
+      { ...INCONCLUSIVE, message: `There are no frames. Dump ${wanted.join("; ")}.` },
+    ];
     return { passed: false, findings, checks: [], cascades: [], notes: warnings };
   }
-  const all = resolveSea(config).cascades;
+
   const cascades = all.filter(({ index }) => frames.has(index));
   const measured = cascades.map((cascade) => {
     const own = frames.get(cascade.index) ?? [];
@@ -152,7 +161,9 @@ export function auditOcean(capture: Capture): AuditReport {
     (finding, at, list) =>
       finding.fault === "variance" || list.findIndex(({ fault }) => fault === finding.fault) === at,
   );
-  if (checks.every(({ status }) => status === "not-judged")) findings.push(INCONCLUSIVE);
+  if (findings.length === 0 && heights.readings.every(({ ratio }) => !ratio)) {
+    findings.push(INCONCLUSIVE);
+  }
 
   const summaries = heights.readings.map((reading, at): CascadeAudit => {
     const { index, size } = reading.cascade;

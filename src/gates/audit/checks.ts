@@ -100,7 +100,8 @@ export function byRadius<T>(entries: readonly T[], count: number, radius: (entry
   return groups;
 }
 
-export const percent = (share: number) => `${formatFigure(Number((100 * share).toPrecision(2)))}%`;
+export const percent = (share: number) =>
+  share < 1e-4 ? "under 0.01%" : `${formatFigure(Number((100 * share).toPrecision(2)))}%`;
 
 /** Makes the checks of one name in one cascade. */
 export function checker(cascade: number, what: string) {

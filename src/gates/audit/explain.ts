@@ -28,7 +28,7 @@ const FACTOR_DOUBT = { known: 4, unknown: 12 };
 /** The exponential law's tail is fattened past this many means, so that no one sample decides. */
 const TAIL = 20;
 /** All suspects are screened on a few samples of each cascade, and the best are tried on many. */
-const SCREENING = { few: 800, best: 4, many: 12_000 };
+const SCREENING = { few: 500, best: 4, many: 8000 };
 
 function changed(cascade: Cascade, { change }: Suspect, config: OceanConfig): Cascade {
   const waves = cascadeWaves(config, config.cascades[cascade.index]);

@@ -14,8 +14,6 @@ export interface Extent {
   readonly core: Range;
   /** Roughly, the measured variance over the claimed. */
   readonly level: number;
-  /** The mean power of a pair in m², by rounded radius. */
-  readonly ringPower: readonly number[];
 }
 
 interface Ring {
@@ -51,7 +49,13 @@ function medianRatio(rings: readonly Ring[], weight: (ring: Ring) => number): nu
  */
 function fadeEnd(rings: readonly Ring[], level: number): number {
   const foot = rings[0].radius;
-  const half = rings.find((ring) => ratioOf(ring) >= level / 2)?.radius ?? foot;
+  const isHalf = ({ radius }: Ring, at: number) => {
+    // Far from k = 0 a ring has few pairs left, so it is judged with its neighbours.
+    const reach = Math.floor(radius / 40);
+    const near = rings.slice(Math.max(0, at - reach), at + reach + 1);
+    return sumOf(near, (ring) => ring.power) >= (level / 2) * sumOf(near, (ring) => ring.claimed);
+  };
+  const half = rings.find(isHalf)?.radius ?? foot;
   if (Math.max(half / foot, foot / half) > WIDEST_FADE) return foot;
   // The foot lies a little inside the true one, since the fade's last part counts as empty.
   return half * (half / foot) ** 1.2;
@@ -62,7 +66,7 @@ function fadeEnd(rings: readonly Ring[], level: number): number {
  *   toward k = 0 is the spectrum's own shape.
  */
 export function measureExtent(
-  { pairs, noise, size }: Observed,
+  { pairs, ringPower, noise, size }: Observed,
   claims: readonly Claim[],
   hasCoarser: boolean,
 ): Extent {
@@ -76,13 +80,13 @@ export function measureExtent(
     ring.power += weight * power;
     ring.claimed += weight * claims[at].total;
   });
-  const ringPower = all.map(({ power, count }) => power / (count || 1));
-  const loud = all.filter(({ radius }) => ringPower[radius] > 3 * noise);
+
+  const loud = all.filter(({ radius, count }) => count > 0 && ringPower[radius] > 3 * noise);
   const claimed = loud.filter((ring) => Number.isFinite(ratioOf(ring)));
   const rough = medianRatio(claimed, (ring) => ring.power);
   const rings = loud.filter((ring) => ratioOf(ring) > EMPTY * rough);
   if (rings.length === 0) {
-    return { filled: [0, 0], cut: [true, true], core: [0, 0], level: 1, ringPower };
+    return { filled: [0, 0], cut: [true, true], core: [0, 0], level: 1 };
   }
   const level = medianRatio(
     claimed.filter((ring) => ratioOf(ring) > EMPTY * rough),
@@ -103,5 +107,5 @@ export function measureExtent(
     below || hasCoarser ? from + EDGE_BLUR : 0,
     above ? to - EDGE_BLUR : Infinity,
   ];
-  return { filled: [first, last], cut: [below, above], core, level, ringPower };
+  return { filled: [first, last], cut: [below, above], core, level };
 }

@@ -50,7 +50,8 @@ export function phaseNoise(k: number, omega: number, times: readonly number[], l
 interface Mode {
   readonly k: number;
   readonly omega: number;
-  /** Scaled so that every ring counts alike. */
+  /** The mean power of its ring, by which the two-frame law is divided so that all count alike. */
+  readonly typical: number;
   readonly heights: readonly number[];
   /** A bound on the mean square of the error in each of them. */
   readonly noise: number;
@@ -72,6 +73,10 @@ function sines(omega: number, [t1, t2, t3]: readonly number[]): number[] {
 const combine = (s: readonly number[], h: readonly number[], part: number) =>
   s[0] * h[part] + s[1] * h[2 + part] + s[2] * h[4 + part];
 
+/** Wallace's approximation to the value that Student's t passes as rarely as a normal does SIGMAS. */
+const studentLimit = (n: number) =>
+  Math.sqrt(n * Math.expm1((SIGMAS ** 2 * (n - 1.5)) / (n - 1) ** 2));
+
 /** The mean error, which is sharp, and the RMS error, which also sees a law with no pattern. */
 function fromThree(modes: readonly Mode[], times: readonly number[]): Estimate[] {
   const nudge = 1e-5;
@@ -81,27 +86,35 @@ function fromThree(modes: readonly Mode[], times: readonly number[]): Estimate[]
     const change = here.map((value, at) => (side * near[at] - value) / nudge);
     const [re, im] = [combine(here, heights, 0), combine(here, heights, 1)];
     const [dRe, dIm] = [combine(change, heights, 0), combine(change, heights, 1)];
-    return { left: re * re + im * im, pull: -(re * dRe + im * dIm), grip: dRe * dRe + dIm * dIm };
+    return {
+      left: re * re + im * im,
+      pull: -(re * dRe + im * dIm),
+      // No error in ω acts at right angles to the pull, so what is there measures the noise.
+      across: (re * dIm - im * dRe) ** 2,
+      grip: dRe * dRe + dIm * dIm,
+    };
   });
   const grip = sumOf(terms, (term) => term.grip);
-  const error = sumOf(terms, (term) => term.pull) / grip;
-  const scatter = Math.sqrt(sumOf(terms, (term) => (term.pull - error * term.grip) ** 2)) / grip;
-  // A scatter that few modes have measured is itself uncertain, as in Student's t.
-  const count = grip ** 2 / sumOf(terms, (term) => term.grip ** 2);
-  const noise = Math.sqrt(sumOf(modes, (mode) => mode.noise) / grip);
-  const byBound = OMEGA_TOLERANCE + 3 * noise;
-  const byScatter = OMEGA_TOLERANCE + SIGMAS * (1 + 15 / count) * scatter;
+  const scatter = Math.max(
+    sumOf(terms, (term) => term.across) / grip ** 2,
+    sumOf(terms, (term) => term.across / (term.grip || 1)) / (terms.length * grip),
+  );
+  const byScatter = OMEGA_TOLERANCE + studentLimit(terms.length) * Math.sqrt(scatter);
+  const byBound = OMEGA_TOLERANCE + 3 * Math.sqrt(sumOf(modes, (mode) => mode.noise) / grip);
   return [
-    { error, limit: count < 3 ? byBound : Math.min(byBound, byScatter) },
+    { error: sumOf(terms, (term) => term.pull) / grip, limit: Math.min(byBound, byScatter) },
     { error: Math.sqrt(sumOf(terms, (term) => term.left) / grip), limit: byBound },
   ];
 }
 
 /** What is left of the two-frame law, and the mean power. */
-function twoFrameTerms({ heights: h }: Mode, first: number, turn: number) {
+function twoFrameTerms({ heights: h, typical }: Mode, first: number, turn: number) {
   const [re1, im1, re2, im2] = h.slice(2 * first, 2 * first + 4);
   const power = (re1 * re1 + im1 * im1 + re2 * re2 + im2 * im2) / 2;
-  return { left: re1 * re2 + im1 * im2 - Math.cos(turn) * power, power };
+  return {
+    left: (re1 * re2 + im1 * im2 - Math.cos(turn) * power) / typical,
+    power: power / typical,
+  };
 }
 
 /** Each term is as likely to be negative as positive, so Hoeffding's bound holds for their sum. */
@@ -114,7 +127,7 @@ function fromTwo(modes: readonly Mode[], first: number, gap: number): Estimate {
     pull -= slope * left;
     squares += (slope * left) ** 2;
     grip += slope * slope * power;
-    noise += Math.abs(slope) * mode.noise;
+    noise += (Math.abs(slope) * mode.noise) / mode.typical;
   }
   const limit = OMEGA_TOLERANCE + (SIGMAS * Math.sqrt(squares) + noise) / grip;
   return { error: pull / grip, limit };
@@ -156,10 +169,10 @@ export interface FrequencyGroup {
 /** The groups that can be judged, or why none can. */
 export function measureFrequencies(
   observed: Observed,
-  { filled, ringPower }: Extent,
+  { filled }: Extent,
   law: Law,
 ): FrequencyGroup[] | string {
-  const { pairs, times, step, noise } = observed;
+  const { pairs, ringPower, times, step, noise } = observed;
   if (times.length < 2) return "one frame only";
   const gaps = times.slice(1).map((time, at) => time - times[at]);
   const shortest = Math.min(...gaps);
@@ -172,17 +185,17 @@ export function measureFrequencies(
   const slow = loud.filter(({ radius }) => law.omega(radius * step) * shortest <= LONGEST_TURN);
 
   const groups = byRadius(slow, GROUPS, (pair) => pair.radius).flatMap((members) => {
-    const modes = thinned(members, times.length > 2 ? 400 : 4000).map((pair): Mode => {
+    const modes = thinned(members, times.length > 2 ? 200 : 4000).map((pair): Mode => {
       const k = pair.radius * step;
       const omega = law.omega(k);
-      const power = ringPower[Math.round(pair.radius)];
-      const heights = stillHeights(pair, observed, law).map((part) => part / Math.sqrt(power));
+      const typical = ringPower[Math.round(pair.radius)];
+      const heights = stillHeights(pair, observed, law);
       const jitter = phaseNoise(k, omega, times, law) ** 2;
-      return { k, omega, heights, noise: (noise + jitter * (power + pair.power)) / (2 * power) };
+      return { k, omega, typical, heights, noise: (noise + jitter * (typical + pair.power)) / 2 };
     });
-    if (modes.length < 4) return [];
+    if (modes.length < 2) return [];
     const triples = modes.filter(({ omega }) => omega * Math.max(...gaps) <= LONGEST_TURN);
-    const exact = times.length > 2 && triples.length >= 4 ? fromThree(triples, times) : [];
+    const exact = times.length > 2 && triples.length >= 2 ? fromThree(triples, times) : [];
     const byTwo = fromTwo(modes, first, shortest);
     // Few terms cannot pass Hoeffding's bound, however wrong they are.
     const needsTwo = modes.length > 2 * SIGMAS ** 2 && !(exact[0]?.limit < byTwo.limit);

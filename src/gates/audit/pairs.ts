@@ -32,12 +32,14 @@ export interface Observed {
   /** Of the frames in use, in s, rising. */
   readonly times: readonly number[];
   readonly pairs: readonly Pair[];
+  /** The mean `power` of all pairs, thinned or not, by rounded radius. */
+  readonly ringPower: Float64Array;
   /** A bound on the rounding in a pair's `power`, in m². */
   readonly noise: number;
 }
 
 /** Past this many cells from k = 0, pairs are thinned: more would sharpen no check. */
-const DENSE_RADIUS = 96;
+const DENSE_RADIUS = 48;
 /** The side of the square in which a cell's mean may differ from its centre by over 1%. */
 const ROUGH_SIDE = 128;
 
@@ -45,22 +47,28 @@ export function observe(cascade: Cascade, times: number[], heights: Analysis[]):
   const { index, size, patchSize } = cascade;
   const half = size / 2;
   const pairs: Pair[] = [];
+  const [sums, counts] = [new Float64Array(size), new Float64Array(size)];
+  const first = heights[0].spectrum;
   for (let z = 0, owed = 0; z < half; z++) {
     for (let x = z === 0 ? 1 : 1 - half; x < half; x++) {
       const radius = Math.sqrt(x * x + z * z);
+      const at = 2 * ((z + half) * size + x + half);
+      const power = 2 * (first[at] ** 2 + first[at + 1] ** 2);
+      sums[Math.round(radius)] += power;
+      counts[Math.round(radius)]++;
       const weight = Math.max(1, (radius / DENSE_RADIUS) ** 2);
       owed += 1 / weight;
       if (owed < 1) continue;
       owed -= 1;
-      const at = 2 * ((z + half) * size + x + half);
       const values: number[] = [];
       for (const { spectrum } of heights) values.push(spectrum[at], spectrum[at + 1]);
-      const power = 2 * (values[0] ** 2 + values[1] ** 2);
+
       pairs.push({ x, z, radius, angle: Math.atan2(z, x), weight, heights: values, power });
     }
   }
   const noise = 2 * Math.max(...heights.map((height) => height.noise));
-  return { index, size, step: (2 * Math.PI) / patchSize, times, pairs, noise };
+  const ringPower = sums.map((sum, ring) => sum / (counts[ring] || 1));
+  return { index, size, step: (2 * Math.PI) / patchSize, times, pairs, ringPower, noise };
 }
 
 /** P Δk² in m² on one circle round k = 0, without any window. */

@@ -3,6 +3,7 @@ import { bandVariance } from "../../spectrum/cascade.js";
 import { formatFigure } from "../report.js";
 import { type AuditCheck, type AuditFinding, highest, isFailed, sumOf } from "./checks.js";
 import type { Explanation } from "./explain.js";
+import { FEWEST } from "./power.js";
 import type { Reading } from "./reading.js";
 import { varianceCause } from "./variance-causes.js";
 
@@ -29,7 +30,9 @@ function varianceFinding(readings: readonly Reading[]): AuditFinding | undefined
   if (Math.round(factor) === 2 && cause) {
     cause += `; or D integrates to 2${isUnsplit ? ", as cos² does over the whole circle" : ""}`;
   }
-  if (factor === 0) cause = "an empty dump, or a spectrum that peaks far above this grid";
+  if (sharpest.clear.length < FEWEST && factor < 1) {
+    cause = "an empty dump, or a spectrum that peaks far above this grid, as with a fetch in km";
+  }
   if (sumOf(wrong, ({ cascade }) => bandVariance(cascade)) === 0) cause = "the claim is a flat sea";
   cause ??= "a height scale, another wind or fetch, or two slips at once";
   return { fault: "variance", message: `${what}. Likely cause: ${cause}.`, factor };

@@ -16,13 +16,14 @@ import {
   sumOf,
 } from "./checks.js";
 import type { Extent } from "./extent.js";
-import type { Observed } from "./pairs.js";
+import type { Claim, Observed } from "./pairs.js";
 import type { Sample } from "./samples.js";
 
 /** One cascade's samples under one claim. */
 export interface Draws {
   readonly cascade: Cascade;
   readonly observed: Observed;
+  readonly claims: readonly Claim[];
   readonly extent: Extent;
   readonly samples: readonly Sample[];
   readonly clear: readonly Sample[];
@@ -36,6 +37,8 @@ export const FEWEST = 8;
 export const STRAY_TOLERANCE = 0.01;
 /** A field whose RMS in m is under f16's smallest normal number may be stored as zeros. */
 const FAINTEST = 2 ** -14;
+/** No seed and no choice of band changes a cascade's variance by this factor. */
+const GROSS = 1e-6;
 /** The peak's flanks in ω/ωp, where exchanging JONSWAP's two σ changes S by over a tenth. */
 const FLANKS = [
   [0.82, 0.95],
@@ -64,18 +67,16 @@ export function scarcity({ extent }: Draws): string {
 
 /** The measured variance over the claimed, with every mode counting alike. */
 export function varianceRatio(draws: Draws): Ratio | undefined {
-  const { cascade, observed, extent, clear, worth } = draws;
+  const { cascade, observed, claims, clear, worth } = draws;
   if (clear.length >= FEWEST) return pool(clear, worth);
-  // No mode can be compared with its claim: a flat field, or a flat claim.
+  // Too few modes can be compared with their claims, so only a gross difference can be told.
   const claimed = bandVariance(cascade);
   const measured = sumOf(observed.pairs, ({ power, weight }) => power * weight);
-  const isFlat = extent.filled[1] === 0;
-  if (isFlat && claimed > FAINTEST ** 2) return boundedRatio(0, observed.pairs.length, 0);
-  const isCalm = draws.samples.every(({ expected }) => expected < 1e-6 * measured);
-  if (isCalm && claimed < 1e-6 * measured && measured > FAINTEST ** 2) {
-    return boundedRatio(measured / claimed, observed.pairs.length, 0);
-  }
-  return undefined;
+  const whole = sumOf([...claims.keys()], (at) => claims[at].total * observed.pairs[at].weight);
+  const isLost = claimed > FAINTEST ** 2 && measured < GROSS * claimed;
+  const isUnclaimed = measured > FAINTEST ** 2 && whole < GROSS * measured;
+  if (!isLost && !isUnclaimed) return undefined;
+  return boundedRatio(measured / claimed, observed.pairs.length, 0);
 }
 
 export function checkVariance(draws: Draws, ratio: Ratio | undefined): AuditCheck {
@@ -145,14 +146,17 @@ export function checkPeak({ cascade, observed, clear, worth }: Draws): AuditChec
     return [{ factor, least: 1 / most, most, count, k }];
   });
   if (peaks.length === 0) return undefined;
+  // The sharpest peak speaks for all, unless another has failed.
   const worst = highest(
     peaks.filter(({ count }) => count >= FEWEST),
-    excess,
+    (peak) => (excess(peak) > 1 ? excess(peak) : -peak.most),
   );
   // With the peak 48 cells from k = 0, the exchange is 2σ past the limit even in one frame.
   const wanted = Number(((48 * 2 * Math.PI) / (worst ?? peaks[0]).k).toPrecision(2));
   const remedy = wanted > patchSize ? `: a patch of ${wanted} m would show a subtler fault` : "";
-  if (!worst) return check.unjudged(`too few modes near the peak${remedy}`);
+  if (!worst || (worst.most > 2 && excess(worst) <= 1)) {
+    return check.unjudged(`too few modes near the peak${remedy}`);
+  }
   const detail = `the peak's low flank over its high flank is ${formatFigure(worst.factor)} times the claim`;
   const sees = `sees ${percent(worst.most - 1)}${worst.most > SIGMA_SWAP ? remedy : ""}`;
   return check.ratio(worst, `${detail}; ${sees}`);

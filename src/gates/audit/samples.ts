@@ -82,8 +82,8 @@ export function drawSamples(
   const beyond = highestBeyond(observed, claims);
   const samples: Sample[] = [];
 
-  pairs.forEach((pair, at) => {
-    if (pair.radius < core[0] || pair.radius > core[1]) return;
+  for (const [at, pair] of pairs.entries()) {
+    if (pair.radius < core[0] || pair.radius > core[1]) continue;
     const { along, against, total, round } = claims[at];
     const isCliff = round <= NEGLIGIBLE * beyond[Math.round(pair.radius)];
     const add = (way: number, power: number, veil: number) => {
@@ -102,7 +102,10 @@ export function drawSamples(
 
     const split = law && bestSplit(pair.radius * step, observed, law);
     const gain = split ? 1 / (2 * Math.sin(split.turn) ** 2) : Infinity;
-    if (!split || level * total < 4 * CLEARANCE * gain * noise) return add(0, pair.power, noise);
+    if (!split || level * total < 4 * CLEARANCE * gain * noise) {
+      add(0, pair.power, noise);
+      continue;
+    }
     const heights = stillHeights(pair, observed, law);
     const [re1, im1] = [heights[2 * split.from], heights[2 * split.from + 1]];
     const [re2, im2] = [heights[2 * split.to], heights[2 * split.to + 1]];
@@ -112,7 +115,7 @@ export function drawSamples(
       const square = (re1 * cos - im1 * sin - re2) ** 2 + (re1 * sin + im1 * cos - im2) ** 2;
       add(way, gain * square, gain * noise + split.leak * level * total);
     }
-  });
+  }
   return samples;
 }
 

@@ -14,6 +14,9 @@ import { type GateCase, gateCases, type SlotCase } from "./gate-cases.js";
  */
 const F32_FIELD_LIMIT = 2e-5;
 
+/** One store in f16, which a GPU may round toward zero. */
+const MAP_LIMIT = 2 * UNIT_ROUNDOFF.f16;
+
 /** What each backend has passed. It holds only while the backend's functions are the same. */
 const passes = new WeakMap<Backend, { tested: unknown[]; bySizes: Map<string, Promise<Report>> }>();
 
@@ -101,11 +104,14 @@ async function runCase(
   const checks: Check[] = [];
   for (const [slot, slotCase] of slots.entries()) {
     if (oneByOne) simulation.step(time(slot), slot);
+    // Before `read`, which may write the maps again. Only dense fields are too large to underflow.
+    const maps = name === "dense" ? await simulation.mapErrors?.(slot) : undefined;
     const actual = await simulation.read(slot);
     for (const field of FIELD_NAMES) {
       const error = fieldError(slotCase.fields[field], slotCase.scale, actual?.[field]);
       const detail = `relative L2 on the ${name} case at N = ${sizes[slot]}, t = ${time(slot)} s`;
       checks.push(checkAtMost(`step ${field}`, error, limits[slot], detail));
+      if (maps) checks.push(checkAtMost(`map ${field}`, maps[field], MAP_LIMIT, detail));
     }
   }
   return checks;

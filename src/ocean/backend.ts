@@ -1,6 +1,6 @@
 /** What a backend must do. `createOcean` gates one before it is given any production spectrum. */
 import type { Port } from "../fft/port.js";
-import type { Fields } from "../spectrum/fields.js";
+import type { FieldName, Fields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 
 /**
@@ -39,6 +39,11 @@ export interface Simulation {
   read(slot: number): Fields | Promise<Fields>;
   /** A slot's fields at its last step, without a copy. Valid until the next step or load. */
   view?(slot: number): FieldView;
+  /**
+   * For a simulation that shows its fields in f16 maps: each field's relative L2 error there, as
+   * the last step left them, against what `read` gives.
+   */
+  mapErrors?(slot: number): Promise<Record<FieldName, number>>;
   /** What the simulation costs. */
   resources?(): Resources;
   /** Frees what the simulation allocated. */

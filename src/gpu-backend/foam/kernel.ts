@@ -13,10 +13,11 @@ import { FOAM_STEP_CODE } from "./uniform.js";
 /** Every WebGPU device lets a shader write this many textures. */
 export const FOAM_LEVELS = 4;
 
-/** A workgroup steps a square of this many texels a side, and each invocation two by two. */
+/**
+ * A workgroup steps a square of this many texels a side. Neighbouring invocations take neighbouring
+ * texels, so that loads and stores coalesce, and each takes two rows, so that 128 are enough.
+ */
 export const FOAM_TILE = 16;
-
-const SIDE = FOAM_TILE / 2;
 
 /** Water that enters the near field brings the far field's history; the far field's brings none. */
 const INFLOW = {
@@ -66,10 +67,14 @@ export function foamCode(
       (slot) => `smoothed(maps${slot}, ${maps[slot].layers[name]}, ${slot}, offset)`,
       " + ",
     );
-  const reduce = (level: number) => /* wgsl */ `workgroupBarrier();
-  if all(local.xy % ${2 ** (level - 1)} == vec2u()) {
-    textureStore(level${level}, id.xy / ${2 ** (level - 1)}, merge(local.xy, ${2 ** (level - 2)}));
+  const reduce = (level: number) => {
+    const side = FOAM_TILE >> level;
+    return /* wgsl */ `workgroupBarrier();
+  if thread < ${side * side} {
+    let at = vec2u(thread % ${side}, thread / ${side});
+    textureStore(level${level}, group.xy * ${side} + at, merge(at * ${2 ** level}, ${2 ** (level - 1)}));
   }`;
+  };
   return /* wgsl */ `${[MAP_POINT, POINT_JACOBIAN, SWELL_POINT, FOAM_STEP_CODE].join("\n")}
 ${bindings(field, maps.length)}
 
@@ -137,7 +142,7 @@ fn advance(at: vec2i) -> vec4f {
   return texel;
 }
 
-var<workgroup> tile: array<array<vec4f, ${SIDE}>, ${SIDE}>;
+var<workgroup> tile: array<array<vec4f, ${FOAM_TILE}>, ${FOAM_TILE}>;
 
 // Replaces a texel of the tile by the mean of itself and three that lie some way off.
 fn merge(at: vec2u, apart: u32) -> vec4f {
@@ -146,13 +151,16 @@ fn merge(at: vec2u, apart: u32) -> vec4f {
   return tile[at.y][at.x];
 }
 
-@compute @workgroup_size(${SIDE}, ${SIDE})
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_id) local: vec3u) {
-  let at = 2 * vec2i(id.xy);
-  let mean = (advance(at) + advance(at + vec2i(1, 0)) + advance(at + vec2i(0, 1)) + advance(at + 1)) / 4;
-  textureStore(level1, id.xy, mean);
-  tile[local.y][local.x] = mean;
-  ${unroll(FOAM_LEVELS - 2, (n) => reduce(n + 2))}
+@compute @workgroup_size(${FOAM_TILE}, ${FOAM_TILE / 2})
+fn main(
+  @builtin(local_invocation_id) local: vec3u,
+  @builtin(workgroup_id) group: vec3u,
+  @builtin(local_invocation_index) thread: u32,
+) {
+  for (var row = local.y; row < ${FOAM_TILE}; row += ${FOAM_TILE / 2}) {
+    tile[row][local.x] = advance(vec2i(group.xy * ${FOAM_TILE} + vec2u(local.x, row)));
+  }
+  ${unroll(FOAM_LEVELS - 1, (n) => reduce(n + 1))}
 }
 `;
 }

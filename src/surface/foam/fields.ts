@@ -61,7 +61,8 @@ export class CpuFoam implements FoamStore<undefined> {
 
   #advance(old: FoamPlanes, field: FieldStep, step: FoamStep, inflow: Inflow): FoamPlanes {
     const size = this.#size;
-    const next = { ...this.#spare, jacobian: old.jacobian };
+    const { density, freshness } = this.#spare;
+    const next = { density, freshness, jacobian: old.jacobian };
     this.#spare = old;
     this.#jacobian.fill(next.jacobian, field, step);
     if (step.reset) {

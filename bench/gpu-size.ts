@@ -6,6 +6,7 @@ import { compileWorkgroupLines } from "../src/gpu-backend/fft/workgroup.js";
 import { Ledger } from "../src/gpu-backend/ledger.js";
 import { fieldErrors, readMapFields } from "../src/gpu-backend/maps.js";
 import { readBuffer } from "../src/gpu-backend/readback.js";
+import { Recorder } from "../src/gpu-backend/recorder.js";
 import { WebGpuSimulation } from "../src/gpu-backend/simulation.js";
 import { planTransforms } from "../src/gpu-backend/transform.js";
 import { BUFFER } from "../src/gpu-backend/usage.js";
@@ -108,18 +109,26 @@ async function stepErrors(simulations: readonly WebGpuSimulation[], cascades: re
   return { maps: worst(maps), fields: worst(fields) };
 }
 
-/** The median time in ms that JavaScript spends on a tick, and on one that reloads every cascade. */
+/** The median ms that JavaScript spends to encode a step, to submit it, and to reload every cascade. */
 async function hostTimes(simulation: WebGpuSimulation, cascades: readonly Modes[], rounds: number) {
+  const { device } = simulation;
   const measure = async (frames: number, reloaded: readonly Modes[]) => {
-    const samples: number[] = [];
+    const [encode, submit]: number[][] = [[], []];
     for (let frame = 0; frame < frames; frame++) {
       const start = performance.now();
       for (const [slot, modes] of reloaded.entries()) simulation.load(slot, modes);
-      simulation.step(frame / 60);
-      samples.push(performance.now() - start);
-      await simulation.device.queue.onSubmittedWorkDone();
+      const recorder = new Recorder(device, "step");
+      simulation.record(recorder, frame / 60);
+      const commands = recorder.encoder().finish();
+      const encoded = performance.now();
+      device.queue.submit([commands]);
+      submit.push(performance.now() - encoded);
+      encode.push(encoded - start);
+      await device.queue.onSubmittedWorkDone();
     }
-    return median(samples);
+    return { encode: median(encode), submit: median(submit) };
   };
-  return { tick: await measure(20 * rounds, []), reload: await measure(rounds, cascades) };
+  const plain = await measure(40 * rounds, []);
+  const { encode, submit } = await measure(rounds, cascades);
+  return { ...plain, reload: encode + submit };
 }

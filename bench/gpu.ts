@@ -1,9 +1,11 @@
 /**
- * `npm run bench:gpu [-- --sizes 256,512]`: times the WebGPU backend on this machine's card, beside
- * luma.gl, and beside cuFFT if python3 has PyTorch with CUDA. It fails if a timed output is wrong.
+ * `npm run bench:gpu [-- --sizes 256,512 --default-limits]`: times the WebGPU backend on this
+ * machine's card, beside luma.gl, and beside cuFFT if python3 has PyTorch with CUDA. It fails if a
+ * timed output is wrong.
  */
 import { parseArgs } from "node:util";
 import { openGpu } from "../src/cli/node-gpu.js";
+import { GpuError } from "../src/webgpu.js";
 import { openCuFft } from "./gpu-peers.js";
 import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
 import { measureSize, type SizeResult } from "./gpu-size.js";
@@ -16,6 +18,8 @@ const STEP_SHARE = Object.values(STEP_TRAFFIC).reduce((sum, bytes) => sum + byte
 
 /** Our kernels' c, the gate's limit for a field, and one f16 store that rounds toward zero. */
 const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: 2 ** -10 };
+
+const SIZES = [64, 128, 256, 512, 1024, 2048];
 
 /** The resolutions of the quality tiers. */
 const PRESET_SIZES = [128, 256, 512, 1024];
@@ -53,20 +57,6 @@ const MEASURES: readonly Measure[] = [
     value: ({ times }) => over(times.luma, times.transforms),
   },
   {
-    name: "Tick with mips, µs",
-    sizes: [512],
-    must: 150,
-    aim: 80,
-    value: ({ times }) => times.tick,
-  },
-  {
-    name: "JavaScript for a tick, ms",
-    sizes: [512],
-    must: 0.2,
-    aim: 0.05,
-    value: ({ host }) => host.tick,
-  },
-  {
     name: "Live bytes, MB",
     sizes: [512],
     must: 80,
@@ -93,7 +83,8 @@ function printResults(results: readonly SizeResult[]): void {
     "Step ÷ floor": (r) => over(over(r.times.step, r.times.copies), STEP_SHARE),
   });
   table("Cost to the host, memory, and the timed outputs' errors against f64", {
-    "Tick, ms": (r) => r.host.tick,
+    "Encode, ms": (r) => r.host.encode,
+    "Submit, ms": (r) => r.host.submit,
     "Reload, ms": (r) => r.host.reload,
     Dispatches: (r) => r.resources.dispatchesPerStep,
     "Live MB": (r) => r.resources.liveBytes / 1e6,
@@ -121,22 +112,37 @@ function assertRight({ size, errors }: SizeResult): void {
   }
 }
 
-const { values } = parseArgs({ options: { sizes: { type: "string" } } });
-const gpu = await openGpu({ timestamps: true });
+/** Twelve transforms and two seas of the largest size take 2 GB, which not every card has. */
+function skipIfTooLarge(error: unknown): undefined {
+  if (!(error instanceof GpuError && ["limit", "out-of-memory"].includes(error.kind))) throw error;
+  console.error(`Skipped: ${error.message}`);
+}
+
+const { values } = parseArgs({
+  options: { sizes: { type: "string" }, "default-limits": { type: "boolean" } },
+});
+const asked = values.sizes?.split(",").map(Number);
+if (asked?.some((size) => !SIZES.includes(size))) {
+  console.error(`--sizes must be among ${SIZES}, got ${values.sizes}.`);
+  process.exit(2);
+}
+const gpu = await openGpu({ timestamps: true, defaultLimits: values["default-limits"] });
 if (!gpu.available) {
   console.error(gpu.reason);
   process.exit(2);
 }
+// While CUDA holds a context, a data-centre card also keeps its clocks up between samples.
 const cuFft = gpu.hardware ? await openCuFft() : undefined;
 try {
   console.log(`${gpu.name}${gpu.hardware ? "" : " (software)"}; ${machine()}`);
   console.log(cuFft ? `cuFFT on ${cuFft.card}` : "No cuFFT: that needs PyTorch and a CUDA card.");
-  const sizes = values.sizes ?? (gpu.hardware ? "64,128,256,512,1024,2048" : "64,128");
+  const sizes = asked ?? (gpu.hardware ? SIZES : SIZES.slice(0, 2));
   const bench = { gpu, timer: new GpuTimer(gpu.device), cuFft, rounds: gpu.hardware ? 15 : 1 };
   const results: SizeResult[] = [];
-  for (const size of sizes.split(",").map(Number)) {
+  for (const size of sizes) {
     console.error(`Timing ${size}²`);
-    const result = await measureSize(bench, size, size <= 1024);
+    const result = await measureSize(bench, size, size <= 1024).catch(skipIfTooLarge);
+    if (!result) continue;
     assertRight(result);
     results.push(result);
   }

@@ -1,9 +1,4 @@
-/**
- * `npx tsx bench/gpu-tick.ts [--size 512]`: times a full tick on this machine's card: three
- * cascades, their mips and both foam fields. It fails if the timed foam is not the CPU's.
- */
-import { parseArgs } from "node:util";
-import { openGpu } from "../src/cli/node-gpu.js";
+/** A full tick through `createOcean`: three cascades, their mips and both foam fields. */
 import type { FoamConfig } from "../src/config/foam-schema.js";
 import { resolveSea } from "../src/config/sea.js";
 import type { WebGpuSimulation } from "../src/gpu-backend/simulation.js";
@@ -12,8 +7,9 @@ import { seedCascade } from "../src/spectrum/seeding.js";
 import { FoamPlanner } from "../src/surface/foam/plan.js";
 import { windOverTime } from "../src/surface/foam/wind.js";
 import { type GpuSimulation, webgpuBackend } from "../src/webgpu.js";
-import { GpuTimer, median, raceSamplers } from "./gpu-timer.js";
-import { figure, machine, printTable, verdict } from "./timing.js";
+import type { Bench } from "./gpu-size.js";
+import { type GpuTimer, median, raceSamplers } from "./gpu-timer.js";
+import { figure, printTable, verdict } from "./timing.js";
 
 /** For three cascades of 512² on an H100: µs on the card, and ms of JavaScript. */
 const TARGETS = { card: { must: 150, aim: 80 }, host: { must: 0.2, aim: 0.05 } };
@@ -92,29 +88,21 @@ async function coverOverCpu(ocean: Ocean): Promise<number> {
   return covers[0] / covers[1];
 }
 
-const { values } = parseArgs({ options: { size: { type: "string" } } });
-const gpu = await openGpu({ timestamps: true });
-if (!gpu.available) {
-  console.error(gpu.reason);
-  process.exit(2);
-}
-try {
-  console.log(`${gpu.name}${gpu.hardware ? "" : " (software)"}; ${machine()}`);
-  const resolution = Number(values.size ?? (gpu.hardware ? 512 : 128));
-  const [rounds, frames] = gpu.hardware ? [15, 2000] : [1, 10];
-  const timer = new GpuTimer(gpu.device);
+/** Throws if the timed foam is not the CPU's. */
+export async function printTickTimes({ gpu, timer, rounds }: Bench, resolution: 64 | 512) {
   const backend = webgpuBackend(gpu.device);
+  const judged = (value: number, target: keyof typeof TARGETS) =>
+    resolution === 512 ? `${figure(value)} (${verdict(value, TARGETS[target])})` : value;
   const rows = [];
   for (const [name, sea] of Object.entries(SEAS)) {
-    const config = { ...sea, resolution, foam: {} } as OceanConfigInput;
-    const ocean = await createOcean(config, { backend });
+    const ocean = await createOcean({ ...sea, resolution, foam: {} }, { backend });
     const { waves, foam, tick } = await cardTimes(ocean, timer, rounds);
-    const host = await hostTime(ocean, frames);
+    const host = await hostTime(ocean, gpu.hardware ? 2000 : 10);
     const cover = await coverOverCpu(ocean);
     // A map's f16 may round toward zero, by 2⁻¹¹ in the mean, and cover goes as its z² ≤ 20.
-    if (!(Math.abs(cover - 1) <= 0.02)) process.exitCode = 1;
-    const judged = (value: number, target: keyof typeof TARGETS) =>
-      resolution === 512 ? `${figure(value)} (${verdict(value, TARGETS[target])})` : value;
+    if (!(Math.abs(cover - 1) <= 0.02)) {
+      throw new Error(`For ${name}, the foam's cover is ${figure(cover)} times the CPU's.`);
+    }
     const megabytes = ocean.resources().liveBytes / 1e6;
     rows.push([name, waves, foam, judged(tick, "card"), judged(host, "host"), megabytes, cover]);
     ocean.destroy();
@@ -124,6 +112,4 @@ try {
     ["Sea", "Waves, µs", "Foam, µs", "Tick, µs", "JavaScript, ms", "Live MB", "Cover ÷ CPU's"],
     rows,
   );
-} finally {
-  gpu.close();
 }

@@ -9,6 +9,7 @@ import { GpuError } from "../src/webgpu.js";
 import { openCuFft } from "./gpu-peers.js";
 import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
 import { measureSize, type SizeResult } from "./gpu-size.js";
+import { printTickTimes } from "./gpu-tick.js";
 import { GpuTimer } from "./gpu-timer.js";
 import { figure, machine, printTable, type Target, verdict } from "./timing.js";
 
@@ -151,6 +152,7 @@ try {
     bench,
     results.map(({ size }) => size).filter((size) => PRESET_SIZES.includes(size)),
   );
+  await printTickTimes(bench, gpu.hardware ? 512 : 64);
   await printAccuracy(gpu.device);
 } finally {
   cuFft?.close();

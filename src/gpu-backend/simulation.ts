@@ -48,6 +48,8 @@ export class WebGpuSimulation implements GpuSimulation {
   readonly #slots: Slot[] = [];
   /** Error scopes cost more than a step, so steps are watched only until every slot has run. */
   #watched = false;
+  /** The submission that `together` holds open. */
+  #open: Recorder | undefined;
   #failure: unknown;
   #destroyed = false;
 
@@ -96,11 +98,7 @@ export class WebGpuSimulation implements GpuSimulation {
 
   step(time: number, slot?: number): void {
     this.#assertUsable();
-    const submit = () => {
-      const recorder = new Recorder(this.device, "step");
-      this.record(recorder, time, slot);
-      recorder.submit();
-    };
+    const submit = () => this.#submit((recorder) => this.record(recorder, time, slot));
     if (this.#watched) {
       submit();
       return;
@@ -109,6 +107,25 @@ export class WebGpuSimulation implements GpuSimulation {
       this.#failure ??= error;
     });
     this.#watched = slot === undefined || this.#slots.every((state) => state.time !== undefined);
+  }
+
+  /** Gives a step and its foam one submission, unless that step is to be watched. */
+  together(tick: () => void): void {
+    if (this.#watched) this.#submit(tick);
+    else tick();
+  }
+
+  /** Records into the open submission, or else into one of its own. */
+  #submit(record: (recorder: Recorder) => void): void {
+    const outer = this.#open;
+    const recorder = outer ?? new Recorder(this.device, "step");
+    this.#open = recorder;
+    try {
+      record(recorder);
+    } finally {
+      this.#open = outer;
+    }
+    if (!outer) recorder.submit();
   }
 
   /** Records what `step` submits. Uniforms are written at once, so a submission has one time. */
@@ -172,7 +189,7 @@ export class WebGpuSimulation implements GpuSimulation {
   }
 
   createFoam(size: number) {
-    return GpuFoam.create(this.ledger, this.#allMaps(), size);
+    return GpuFoam.create(this.ledger, this.#allMaps(), size, (record) => this.#submit(record));
   }
 
   createProbe() {

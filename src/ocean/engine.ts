@@ -17,6 +17,11 @@ export interface Change<S extends Simulation> {
   readonly heights?: GroundSource | null;
 }
 
+/** A simulation that can put one step and one tick of the features into one submission. */
+interface Batching extends Simulation {
+  together?(tick: () => void): void;
+}
+
 export class Engine<S extends Simulation> {
   /** Where the viewer is, in m in the sea's own frame. */
   viewer: readonly [number, number] = [0, 0];
@@ -70,10 +75,9 @@ export class Engine<S extends Simulation> {
   }
 
   update(time: number): void {
-    this.live.step(time);
-    this.#clock.set(time);
     const gap = time - this.#historyTime;
-    this.#tickFeatures(gap < 0 || gap > LONGEST_STEP);
+    this.#tick(time, gap < 0 || gap > LONGEST_STEP);
+    this.#clock.set(time);
   }
 
   /** Passes a frame of `dt` real seconds, and says whether anything ticked. */
@@ -85,8 +89,7 @@ export class Engine<S extends Simulation> {
     const due = this.#clock.advance(dt, config, turns);
     const { time } = this.#clock;
     if (due.length === turns) {
-      running.step(time);
-      this.#tickFeatures(dt > LONGEST_STEP);
+      this.#tick(time, dt > LONGEST_STEP);
     } else {
       for (const turn of due) {
         if (turn < cascades.length) running.step(time, turn);
@@ -94,6 +97,17 @@ export class Engine<S extends Simulation> {
       }
     }
     return due.length > 0;
+  }
+
+  #tick(time: number, reset: boolean): void {
+    const running = this.live;
+    const tick = () => {
+      running.step(time);
+      this.#tickFeatures(reset);
+    };
+    const simulation: Batching = running.simulation;
+    if (simulation.together) simulation.together(tick);
+    else tick();
   }
 
   #tickFeatures(reset: boolean): void {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readHalfTexture } from "../../src/gpu-backend/readback.js";
 import { cpuBackend } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
@@ -66,6 +66,15 @@ describeGpu("the GPU's foam", () => {
       expect(oceans[1].resources().liveBytes - liveBytes).toBe(heights ? 4 * 25 * 12 : 0);
     }
     expect(oceans[1].foam.near.texture).toBe(texture);
+  });
+
+  test("shares one submission with the waves", async () => {
+    const [, ocean] = await onBoth();
+    const submit = vi.spyOn(testDevice().queue, "submit");
+    ocean.advance(1 / 60);
+    const { length } = submit.mock.calls;
+    submit.mockRestore();
+    expect(length).toBe(1);
   });
 
   test("fills a renderer's texture, and each mip level with the mean of the last", async () => {

@@ -158,6 +158,16 @@ function behaviour(backend) {
     expect((await run(ocean, 0.5)).cover).toBeGreaterThan(0);
   });
 
+  test("a change of wind over time keeps the history, and moves the cover that is aimed for", async () => {
+    const ocean = await sea();
+    const before = await run(ocean, 0.5);
+    await ocean.configure({ waves: [{ windSpeed: 10 }], transition: { duration: 1 } });
+    expect((await ocean.foam.read()).far.density).toEqual(before.far.density);
+    const [during, after] = [await run(ocean, 0.5), await run(ocean, 0.5)];
+    expect([before, during, after].map(({ windSpeed }) => windSpeed)).toEqual([18, 14, 10]);
+    expect(after.monahanCover).toBeCloseTo(0.00987, 5);
+  });
+
   test("off, it allocates nothing, and an old handle says that it is gone", async () => {
     const bare = await sea({ foam: null });
     const ocean = await sea();

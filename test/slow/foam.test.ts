@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { createOcean } from "../../src/index.js";
+import { cpuBackend, createOcean } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
-import { expectSameCover, run } from "../support/foam.js";
+import { expectSameCover, foamySea, largestGap, run } from "../support/foam.js";
 import { describeGpu, testDevice } from "../support/gpu.js";
 
 const presetSea = (preset, waves) =>
@@ -30,6 +30,25 @@ test.each(["breeze", "storm"])("%s has the same cover at 30 and 240 Hz, to 2%%",
 });
 
 describeGpu("foam on a GPU", () => {
+  test("is the CPU's with eight cascades of two sizes, staggered, as is the probe", async () => {
+    const cascades = [400, 290, 210, 150, 110, 80, 57, 41].map((patchSize, at) => ({
+      patchSize,
+      resolution: at % 2 ? 16 : 32,
+      band: [0.1 * at, 0.1 * at + 0.1],
+    }));
+    const [cpu, gpu] = await Promise.all(
+      [cpuBackend(), webgpuBackend(testDevice())].map(async (backend) => {
+        const foam = { resolution: 16, bias: 0.95, rate: 5 };
+        const ocean = await foamySea(backend, { cascades, staggered: true, foam });
+        for (let frame = 0; frame < 100; frame++) ocean.advance(1 / 200);
+        return { ...(await ocean.foam.read()), ...(await ocean.probe([3, 4, -50, 17])) };
+      }),
+    );
+    expect(cpu.cover).toBeGreaterThan(0.01);
+    expect(Math.abs(gpu.cover / cpu.cover - 1)).toBeLessThan(0.02);
+    expect(largestGap(gpu.height, cpu.height)).toBeLessThan(2 * 2 ** -10 * 3); // f16, of waves under 3 m.
+  });
+
   test("has the same cover at 30 and 240 Hz, to 2%", () =>
     expectSameCover(webgpuBackend(testDevice())));
 });

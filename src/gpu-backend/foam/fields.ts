@@ -6,7 +6,7 @@ import { Ledger, labelled } from "../ledger.js";
 import type { CascadeMaps } from "../maps.js";
 import { bind, compile } from "../pipelines.js";
 import { readBuffer, readHalfTexture } from "../readback.js";
-import { type BoundKernel, Recorder } from "../recorder.js";
+import type { BoundKernel, Recorder } from "../recorder.js";
 import { BUFFER, TEXTURE } from "../usage.js";
 import { FOAM_LEVELS, FOAM_TILE, foamCode } from "./kernel.js";
 import { FoamStepData } from "./uniform.js";
@@ -17,11 +17,15 @@ interface Field {
   readonly histories: readonly GPUBuffer[];
 }
 
+/** Records some work, and sees that it is submitted. */
+type Submit = (record: (recorder: Recorder) => void) => void;
+
 export class GpuFoam implements FoamStore<GPUTexture> {
   readonly textures: NearAndFar<GPUTexture>;
   readonly topLevel: number;
   readonly dispatches = 2;
   readonly #ledger: Ledger;
+  readonly #submit: Submit;
   readonly #data: FoamStepData;
   readonly #uniform: GPUBuffer;
   readonly #fields: NearAndFar<Field>;
@@ -32,7 +36,12 @@ export class GpuFoam implements FoamStore<GPUTexture> {
   #current = 0;
 
   /** @param size The texels along each side of a field. */
-  static async create({ device }: Ledger, maps: readonly CascadeMaps[], size: number) {
+  static async create(
+    { device }: Ledger,
+    maps: readonly CascadeMaps[],
+    size: number,
+    submit: Submit,
+  ) {
     const [near, far] = await Promise.all(
       (["near", "far"] as const).map((name) =>
         compile(device, `${name} foam`, foamCode(name, size, maps)),
@@ -40,7 +49,7 @@ export class GpuFoam implements FoamStore<GPUTexture> {
     );
     const ledger = new Ledger(device);
     try {
-      const make = () => new GpuFoam(ledger, maps, size, { near, far });
+      const make = () => new GpuFoam(ledger, maps, size, { near, far }, submit);
       return await checked(device, `allocating foam of size ${size}`, make);
     } catch (error) {
       ledger.releaseAll();
@@ -53,6 +62,7 @@ export class GpuFoam implements FoamStore<GPUTexture> {
     maps: readonly CascadeMaps[],
     size: number,
     pipelines: NearAndFar<GPUComputePipeline>,
+    submit: Submit,
   ) {
     const { device } = ledger;
     const near = allocateField(ledger, "near", size);
@@ -60,6 +70,7 @@ export class GpuFoam implements FoamStore<GPUTexture> {
     this.textures = { near: near.texture, far: far.texture };
     this.topLevel = Math.max(...maps.map(({ texture }) => texture.mipLevelCount - 1));
     this.#ledger = ledger;
+    this.#submit = submit;
     this.#fields = { near, far };
     this.#data = new FoamStepData(maps.map(({ texture }) => texture.width));
     this.#uniform = ledger.filled("foam step", this.#data.floats, BUFFER.UNIFORM);
@@ -97,9 +108,7 @@ export class GpuFoam implements FoamStore<GPUTexture> {
   }
 
   step(step: FoamStep): void {
-    const recorder = new Recorder(this.#ledger.device, "foam");
-    this.record(recorder, step);
-    recorder.submit();
+    this.#submit((recorder) => this.record(recorder, step));
   }
 
   /** Records what `step` submits. The uniform is written at once, so a submission has one step. */

@@ -5,7 +5,7 @@ import { formatFigure, type Report } from "../report.js";
 import { analyse } from "./analysis.js";
 import { filledBand, judgeBands } from "./band-checks.js";
 import { type Capture, checkCapture, type FieldSource } from "./capture.js";
-import { type AuditCheck, type AuditFinding, isFailed, sumOf } from "./checks.js";
+import { type AuditCheck, type AuditFinding, isFailed } from "./checks.js";
 import { type Curves, curves } from "./curves.js";
 import { judgeDispersion } from "./dispersion.js";
 import { explain } from "./explain.js";
@@ -44,7 +44,8 @@ function judgeHeights(config: OceanConfig, observations: readonly Observed[]) {
   const surveys = cascades.flatMap((cascade) => {
     const observed = observations.find(({ index }) => index === cascade.index);
     const hasCoarser = cascades.some(({ patchSize }) => patchSize > cascade.patchSize);
-    return observed ? [survey(cascade, observed, hasCoarser)] : [];
+    const hasFiner = cascades.some(({ patchSize }) => patchSize < cascade.patchSize);
+    return observed ? [survey(cascade, observed, [hasCoarser, hasFiner])] : [];
   });
   const dispersion = judgeDispersion(surveys);
   const claimed = surveys.map((surveyed) => read(surveyed, dispersion.law));
@@ -67,7 +68,9 @@ function judgeHeights(config: OceanConfig, observations: readonly Observed[]) {
 
 type Heights = ReturnType<typeof judgeHeights>;
 
-const failures = ({ checks }: Heights) => sumOf(checks, (check) => Number(isFailed(check)));
+/** A wrong ω outweighs all other checks, since it keeps some of them from being judged. */
+const failures = ({ checks, dispersion }: Heights) =>
+  checks.filter(isFailed).length + (dispersion.finding ? checks.length : 0);
 
 /** Surface tension that changes ω by less than this, on the finest grid, changes no verdict. */
 const SLIGHT_TENSION = 0.002;
@@ -82,7 +85,8 @@ function judgeEitherWater(
   const kMax = Math.max(...observations.map(({ step, size }) => (step * size) / Math.SQRT2));
   const effect = (config.surfaceTension * kMax ** 2) / (2 * config.density * config.gravity);
   const isFree = capture.config.surfaceTension == null && effect > SLIGHT_TENSION;
-  if (!isFree || failures(stated) === 0) return stated;
+  const isConfirmed = stated.dispersion.checks.every(({ status }) => status === "passed");
+  if (!isFree || isConfirmed || failures(stated) === 0) return stated;
   const plain = judgeHeights({ ...config, surfaceTension: 0 }, observations);
   if (failures(plain) >= failures(stated)) return stated;
   return {

@@ -67,12 +67,8 @@ function checkEdges(reading: Reading, config: OceanConfig): AuditCheck {
 }
 
 /** A cascade's window between two wavenumbers: its measured mean, and the claimed one. */
-function windowMean(
-  { observed, claims, cascade, ratio, extent }: Reading,
-  from: number,
-  to: number,
-) {
-  const level = ratio?.factor ?? extent.level;
+function windowMean({ observed, claims, cascade, ratio }: Reading, from: number, to: number) {
+  const level = ratio?.factor ?? 0;
   const members = observed.pairs.flatMap(({ radius, power, weight }, at) => {
     const { total, round, along, against } = claims[at];
     const k = radius * observed.step;
@@ -143,7 +139,7 @@ function checkOverlap(reading: Reading): AuditCheck | undefined {
 
 /** A note where the port's cuts leave out over a twentieth of the variance that our bands hold. */
 function omissionNote(readings: readonly Reading[]): string[] {
-  const claimed = sumOf(readings, ({ cascade }) => bandVariance(cascade));
+  const claimed = sumOf(readings, ({ cascade }) => bandVariance({ ...cascade, powerGain: 1 }));
   let reached = 0;
   const held = sumOf(readings, (reading) => {
     const [first, last] = filledBand(reading);
@@ -152,6 +148,7 @@ function omissionNote(readings: readonly Reading[]): string[] {
     reached = Math.max(kMin, last + blur);
     return bandVariance({
       ...reading.cascade,
+      powerGain: 1,
       band: { kMin, kMax: reached, fadeIn: 0, fadeOut: 0 },
     });
   });
@@ -178,6 +175,7 @@ export function judgeBands(readings: readonly Reading[], config: OceanConfig) {
   const finding: AuditFinding | undefined = check && {
     fault: "variance",
     message: `In cascade ${check.cascade}: ${check.detail?.split("; ")[0]}. Likely cause: ${cause}.`,
+    factor: check.factor,
   };
   const notes = readings.every(({ cascade }) => config.cascades[cascade.index].band)
     ? []

@@ -5,6 +5,8 @@ export interface AuditCheck extends Check {
   readonly cascade: number;
   /** The smallest error that it could have seen, in the unit of `value`. Null if not judged. */
   readonly sensitivity: number | null;
+  /** The measured variance over the claimed, where `value` is its distance from 1. */
+  readonly factor?: number;
 }
 
 export type AuditFault =
@@ -106,16 +108,27 @@ export const percent = (share: number) =>
 /** Makes the checks of one name in one cascade. */
 export function checker(cascade: number, what: string) {
   const name = `cascade ${cascade} ${what}`;
-  const judged = (value: number, limit: number, detail: string, sensitivity = limit) => ({
+  const judged = (
+    value: number,
+    limit: number,
+    detail: string,
+    sensitivity = limit,
+  ): AuditCheck => ({
     ...checkAtMost(name, value, limit, detail),
     cascade,
     sensitivity,
   });
   return {
-    judged: judged as (...args: Parameters<typeof judged>) => AuditCheck,
+    judged,
     /** The figure is |factor − 1|. */
-    ratio: ({ factor, least, most }: Ratio, detail: string, sensitivity = most - 1): AuditCheck =>
-      judged(Math.abs(factor - 1), factor < 1 ? 1 - least : most - 1, detail, sensitivity),
+    ratio: (
+      { factor, least, most }: Ratio,
+      detail: string,
+      sensitivity = most - 1,
+    ): AuditCheck => ({
+      ...judged(Math.abs(factor - 1), factor < 1 ? 1 - least : most - 1, detail, sensitivity),
+      factor,
+    }),
     unjudged: (detail: string): AuditCheck => ({
       name,
       status: "not-judged",

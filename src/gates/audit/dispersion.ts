@@ -83,7 +83,9 @@ function check({ cascade }: Subject, result: FrequencyGroup[] | string): AuditCh
   }
   const [from, to] = [result[0], result[result.length - 1]].map(({ k }) => formatFigure(k));
   const sensitivity = Math.min(...result.map((group) => group.sensitivity));
-  const detail = `error in ω from k = ${from} to ${to} rad/m; sees ${percent(sensitivity)}`;
+  const bluntest = Math.max(...result.map((group) => group.sensitivity));
+  const sees = [...new Set([sensitivity, bluntest].map(percent))].join(" to ");
+  const detail = `ω errs by ${percent(worst.error)} in k = ${from} to ${to} rad/m; sees ${sees}`;
   return judged(worst.error, worst.limit, detail, sensitivity);
 }
 
@@ -115,7 +117,12 @@ export function judgeDispersion(subjects: readonly Subject[]): DispersionVerdict
   );
   const law = highest(fits, ({ groups }) => -sumOf(groups, strain) / groups.length)?.law;
 
-  const seen = points.flat().filter(({ isWrong }) => isWrong);
+  // A law that fits says more than frames that may alias.
+  const seen = law
+    ? wrong
+        .map(({ k }) => ({ k, factor: law.omega(k) / claimed.omega(k) }))
+        .filter(({ factor }) => factor !== 1)
+    : points.flat().filter(({ isWrong }) => isWrong);
   const worst = highest(seen, ({ factor }) => Math.abs(Math.log(factor)));
   const what = worst
     ? `ω is ${formatFigure(worst.factor)} times the claim at k = ${formatFigure(worst.k)} rad/m`

@@ -11,7 +11,7 @@ import type { Law } from "./frequency.js";
 import { circles } from "./pairs.js";
 import { patternChecks, type Reading, read, survey } from "./reading.js";
 import type { Sample } from "./samples.js";
-import { type Suspect, suspects } from "./suspects.js";
+import { type Suspect, shiftedPeak, suspects } from "./suspects.js";
 import { varianceCause } from "./variance-causes.js";
 
 export interface Explanation {
@@ -81,25 +81,40 @@ function witnesses({ samples, extent }: Reading): Sample[] {
 
 function likeliest(readings: readonly Reading[], list: Suspect[], config: OceanConfig) {
   const samples = readings.map(witnesses);
-  const rank = (candidates: Suspect[], most: number) => {
+  /** Makes a function that says how much likelier a suspect makes so many samples. */
+  const gainOn = (most: number) => {
     const few = samples.map((all) => thinned(all, most));
     const total = (change: (cascade: Cascade) => Cascade) =>
       sumOf([...readings.keys()], (at) => misfit(few[at], change(readings[at].cascade)));
     const claimed = total((cascade) => cascade);
-    return candidates
-      .map((suspect) => {
-        const gain = claimed - total((cascade) => changed(cascade, suspect, config));
-        return { suspect, isIdle: gain === 0, evidence: gain - (suspect.doubt ?? 0) };
-      })
-      .filter(({ isIdle, evidence }) => !isIdle && !Number.isNaN(evidence))
-      .sort((a, b) => b.evidence - a.evidence);
+    return (suspect: Suspect) => claimed - total((cascade) => changed(cascade, suspect, config));
   };
-  const finalists = rank(list, SCREENING.few).slice(0, SCREENING.best);
-  const [best] = rank(
-    finalists.map(({ suspect }) => suspect),
-    SCREENING.many,
-  );
+  const rank = (candidates: Suspect[], gainOf: (suspect: Suspect) => number) =>
+    candidates
+      .map((suspect) => ({ suspect, gain: gainOf(suspect) }))
+      .filter(({ gain }) => Math.abs(gain) > 0)
+      .map(({ suspect, gain }) => ({ suspect, evidence: gain - (suspect.doubt ?? 0) }))
+      .sort((a, b) => b.evidence - a.evidence);
+
+  const [quick, thorough] = [gainOn(SCREENING.few), gainOn(SCREENING.many)];
+  const shift = bestShift(1, [1.6, 1.17], quick);
+  const finalists = rank([...list, shiftedPeak(shift)], quick)
+    .slice(0, SCREENING.best)
+    .map(({ suspect }, at) =>
+      suspect.movesLevel && at === 0
+        ? shiftedPeak(bestShift(shift, [1.05, 1.016], thorough))
+        : suspect,
+    );
+  const [best] = rank(finalists, thorough);
   return best?.evidence >= LEAST_EVIDENCE ? best.suspect : undefined;
+}
+
+/** Searches for the peak's shift, in steps of each factor in turn. */
+function bestShift(start: number, steps: number[], gainOf: (suspect: Suspect) => number): number {
+  return steps.reduce((middle, step) => {
+    const tried = [0, -1, 1, -2, 2].map((count) => middle * step ** count);
+    return highest(tried, (shift) => gainOf(shiftedPeak(shift))) ?? middle;
+  }, start);
 }
 
 /** The sharpest measurement of how far the waves are turned, in radians. */
@@ -130,8 +145,8 @@ export function explain(
     if (!suspect) break;
     state = {
       suspects: [...state.suspects, suspect],
-      readings: readings.map(({ cascade, observed, hasCoarser }) =>
-        read(survey(changed(cascade, suspect, config), observed, hasCoarser), law),
+      readings: readings.map(({ cascade, observed, neighbours }) =>
+        read(survey(changed(cascade, suspect, config), observed, neighbours), law),
       ),
     };
     if (!hasPattern(state.readings)) settled = state;

@@ -1,4 +1,5 @@
 /** Which wavenumbers a port has filled. It may cut its band anywhere, sharply or with a fade. */
+import { type Band, windowEdges } from "../../spectrum/bands.js";
 import { sumOf } from "./checks.js";
 import type { Claim, Observed } from "./pairs.js";
 
@@ -27,8 +28,11 @@ interface Ring {
 const EMPTY = 1e-3;
 /** An edge is known to within this many cells: a ring's half-width, and a cell's half-diagonal. */
 export const EDGE_BLUR = 1.25;
-/** A fade reaches half power within this factor of where it ends: 2.5 octaves in all. */
-const WIDEST_FADE = 2 ** 1.25;
+/**
+ * A fade reaches half power within this factor of its foot: toward another cascade, and at the top
+ * of the finest. A slower fall is the spectrum's own shape.
+ */
+const WIDEST_FADE = { seam: 2 ** 1.5, top: 2 ** 0.75 };
 
 const ratioOf = ({ power, claimed }: Ring) => power / claimed;
 
@@ -47,7 +51,7 @@ function medianRatio(rings: readonly Ring[], weight: (ring: Ring) => number): nu
  *
  * @param rings From the foot inward.
  */
-function fadeEnd(rings: readonly Ring[], level: number): number {
+function fadeEnd(rings: readonly Ring[], level: number, widest: number): number {
   const foot = rings[0].radius;
   const isHalf = ({ radius }: Ring, at: number) => {
     // Far from k = 0 a ring has few pairs left, so it is judged with its neighbours.
@@ -56,19 +60,19 @@ function fadeEnd(rings: readonly Ring[], level: number): number {
     return sumOf(near, (ring) => ring.power) >= (level / 2) * sumOf(near, (ring) => ring.claimed);
   };
   const half = rings.find(isHalf)?.radius ?? foot;
-  if (Math.max(half / foot, foot / half) > WIDEST_FADE) return foot;
+  if (Math.max(half / foot, foot / half) > widest) return foot;
   // The foot lies a little inside the true one, since the fade's last part counts as empty.
   return half * (half / foot) ** 1.2;
 }
 
-/**
- * @param hasCoarser Whether another cascade holds the longer waves. If not, power that fades
- *   toward k = 0 is the spectrum's own shape.
- */
+/** Whether other cascades hold the longer waves, and the shorter ones. */
+export type Neighbours = readonly [coarser: boolean, finer: boolean];
+
 export function measureExtent(
-  { pairs, ringPower, noise, size }: Observed,
+  { pairs, ringPower, noise, size, step }: Observed,
   claims: readonly Claim[],
-  hasCoarser: boolean,
+  band: Band,
+  [hasCoarser, hasFiner]: Neighbours,
 ): Extent {
   const all = Array.from(
     { length: size },
@@ -88,24 +92,30 @@ export function measureExtent(
   if (rings.length === 0) {
     return { filled: [0, 0], cut: [true, true], core: [0, 0], level: 1 };
   }
-  const level = medianRatio(
-    claimed.filter((ring) => ratioOf(ring) > EMPTY * rough),
-    (ring) => ring.count,
-  );
+  const held = claimed.filter((ring) => ratioOf(ring) > EMPTY * rough);
+  const level = medianRatio(held, (ring) => ring.count);
   const [first, last] = [rings[0].radius, rings[rings.length - 1].radius];
   const missed = all.filter((ring) => level * ring.claimed > 30 * noise * ring.count);
   const below = missed.some(({ radius }) => radius < first);
   const above = missed.some(({ radius }) => radius > last);
 
+  // Most modes may lie in a fade at the top, where most octaves do not.
+  const plateau = Math.max(
+    level,
+    medianRatio(held, (ring) => ring.count / ring.radius ** 2),
+  );
   const faded = [
-    hasCoarser ? fadeEnd(rings, level) : first,
-    above ? fadeEnd(rings.toReversed(), level) : last,
+    hasCoarser ? fadeEnd(rings, level, WIDEST_FADE.seam) : first,
+    above || hasFiner
+      ? fadeEnd(rings.toReversed(), plateau, WIDEST_FADE[hasFiner ? "seam" : "top"])
+      : last,
   ];
   const keepsEnough = faded[1] / faded[0] > (last / first) ** (1 / 4);
   const [from, to] = keepsEnough ? faded : [first, last];
+  const [, risen, falling] = windowEdges(band).map((k) => k / step);
   const core: Range = [
-    below || hasCoarser ? from + EDGE_BLUR : 0,
-    above ? to - EDGE_BLUR : Infinity,
+    Math.max(below || hasCoarser ? from + EDGE_BLUR : 0, band.fadeIn && risen),
+    Math.min(above || hasFiner ? to - EDGE_BLUR : Infinity, band.fadeOut ? falling : Infinity),
   ];
   return { filled: [first, last], cut: [below, above], core, level };
 }

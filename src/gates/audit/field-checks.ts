@@ -146,8 +146,8 @@ export function fieldFindings(
   );
 
   if (leakage && leaking.every(({ isTransposed }) => isTransposed)) {
-    const cause = "the axes are exchanged: the frames' rows must run along z";
-    return isTurned ? [] : [say("direction", leakage, cause)];
+    const cause = `${names(leaking)} belong to the other axis, or the frames' rows do not run along z`;
+    return isTurned ? [] : [say("derivative", leakage, cause)];
   }
   const findings: AuditFinding[] = [];
   if (leakage) {

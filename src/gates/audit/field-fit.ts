@@ -61,7 +61,8 @@ export function fitField(
   const gain = inside.product / inside.model;
   const noise = (sums: Sums) =>
     sums.cells * field.noise + gain ** 2 * sums.multiplier * height.noise;
-  const share = (sum: number) => sum && Math.sqrt(sum / Math.max(inside.actual, noise(inside)));
+  // A field that should be zero holds the rounding of whatever shares its transform.
+  const share = (sum: number) => Math.sqrt(sum / Math.max(inside.actual, inside.model / 10));
   return {
     gain,
     leakage: share(inside.left(gain)),

@@ -27,7 +27,8 @@ export const OMEGA_TOLERANCE = 0.005;
 export const LONGEST_TURN = 12;
 /** A group that cannot see an error of this size judges nothing. */
 const BLUNTEST = 0.25;
-const GROUPS = 12;
+/** The two-frame law needs more modes in a group. */
+const GROUPS = { three: 12, two: 6 };
 
 /** A pair's heights as seen from the moving water. */
 export function stillHeights(pair: Pair, { step, times }: Observed, { current }: Law) {
@@ -117,20 +118,25 @@ function twoFrameTerms({ heights: h, typical }: Mode, first: number, turn: numbe
   };
 }
 
-/** Each term is as likely to be negative as positive, so Hoeffding's bound holds for their sum. */
-function fromTwo(modes: readonly Mode[], first: number, gap: number): Estimate {
-  let [pull, squares, grip, noise] = [0, 0, 0, 0];
-  for (const mode of modes) {
-    const turn = mode.omega * gap;
-    const { left, power } = twoFrameTerms(mode, first, turn);
-    const slope = turn * Math.sin(turn);
-    pull -= slope * left;
-    squares += (slope * left) ** 2;
-    grip += slope * slope * power;
-    noise += (Math.abs(slope) * mode.noise) / mode.typical;
-  }
-  const limit = OMEGA_TOLERANCE + (SIGMAS * Math.sqrt(squares) + noise) / grip;
-  return { error: pull / grip, limit };
+/**
+ * Each term is as likely to be negative as positive, so Hoeffding's bound holds for any weighted
+ * sum of them. The first weight sees a small error best, and the second one of whole turns.
+ */
+function fromTwo(modes: readonly Mode[], first: number, gap: number): Estimate[] {
+  return [(turn: number) => turn * Math.sin(turn), Math.cos].map((weightOf) => {
+    let [pull, squares, grip, noise] = [0, 0, 0, 0];
+    for (const mode of modes) {
+      const turn = mode.omega * gap;
+      const { left, power } = twoFrameTerms(mode, first, turn);
+      const weight = weightOf(turn);
+      pull -= weight * left;
+      squares += (weight * left) ** 2;
+      grip += Math.abs(weight * turn * Math.sin(turn)) * power;
+      noise += (Math.abs(weight) * mode.noise) / mode.typical;
+    }
+    const limit = OMEGA_TOLERANCE + (SIGMAS * Math.sqrt(squares) + noise) / grip;
+    return { error: pull / grip, limit };
+  });
 }
 
 /** The factor on ω that fits best, among those that turn a mode by under π between frames. */
@@ -146,7 +152,7 @@ function searchFactor(modes: readonly Mode[], times: readonly number[], first: n
       : Math.abs(sumOf(few, (mode) => twoFrameTerms(mode, 0, factor * mode.omega * gap).left));
   let span = Math.PI / (gap * modes.reduce((most, mode) => Math.max(most, mode.omega), 0));
   let best = span / 2;
-  for (let round = 0; round < 4; round++, span /= 8) {
+  for (let round = 0; round < 5; round++, span /= 8) {
     const tried = Array.from({ length: 16 }, (_, at) => best + (span * (at - 7.5)) / 16);
     best = highest(tried, (factor) => -misfit(factor)) ?? best;
   }
@@ -184,7 +190,11 @@ export function measureFrequencies(
   if (loud.length < 4) return "too few modes above the rounding";
   const slow = loud.filter(({ radius }) => law.omega(radius * step) * shortest <= LONGEST_TURN);
 
-  const groups = byRadius(slow, GROUPS, (pair) => pair.radius).flatMap((members) => {
+  const groups = byRadius(
+    slow,
+    GROUPS[times.length > 2 ? "three" : "two"],
+    (pair) => pair.radius,
+  ).flatMap((members) => {
     const modes = thinned(members, times.length > 2 ? 200 : 4000).map((pair): Mode => {
       const k = pair.radius * step;
       const omega = law.omega(k);
@@ -198,15 +208,17 @@ export function measureFrequencies(
     const exact = times.length > 2 && triples.length >= 2 ? fromThree(triples, times) : [];
     const byTwo = fromTwo(modes, first, shortest);
     // Few terms cannot pass Hoeffding's bound, however wrong they are.
-    const needsTwo = modes.length > 2 * SIGMAS ** 2 && !(exact[0]?.limit < byTwo.limit);
-    const estimates = [...(needsTwo ? [byTwo] : []), ...exact];
+    const needsTwo = modes.length > 2 * SIGMAS ** 2 && !(exact[0]?.limit < byTwo[0].limit);
+    const estimates = [...(needsTwo ? byTwo : []), ...exact];
     const worst = highest(estimates, ({ error, limit }) => Math.abs(error) / limit);
     const sensitivity = Math.min(...estimates.map(({ limit }) => limit));
     if (!worst || !(sensitivity < BLUNTEST || Math.abs(worst.error) > worst.limit)) return [];
     const factor = () => {
       if (Math.abs(worst.error) <= worst.limit) return 1 + estimates[0].error;
       if (modes.some(({ omega }) => omega * shortest > Math.PI)) return Number.NaN;
-      if (exact.length > 0) return searchFactor(modes, times, first);
+      if (exact.length > 0 && Math.max(...gaps) < 2 * shortest)
+        return searchFactor(modes, times, first);
+      if (modes.length < 2 * SIGMAS ** 2) return Number.NaN;
       const pairsOnly = modes.map((mode) => ({ ...mode, heights: mode.heights.slice(2 * first) }));
       return searchFactor(pairsOnly, times.slice(first, first + 2), 0);
     };

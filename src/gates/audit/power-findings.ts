@@ -1,5 +1,5 @@
 /** What failed checks on the power come to: the root faults, without their echoes. */
-import { bandVariance } from "../../spectrum/cascade.js";
+
 import { formatFigure } from "../report.js";
 import { type AuditCheck, type AuditFinding, highest, isFailed, sumOf } from "./checks.js";
 import type { Explanation } from "./explain.js";
@@ -31,9 +31,20 @@ function varianceFinding(readings: readonly Reading[]): AuditFinding | undefined
     cause += `; or D integrates to 2${isUnsplit ? ", as cos² does over the whole circle" : ""}`;
   }
   if (sharpest.clear.length < FEWEST && factor < 1) {
-    cause = "an empty dump, or a spectrum that peaks far above this grid, as with a fetch in km";
+    const far = "a spectrum that peaks far above this grid, as with a fetch in km";
+    // Waves in the outermost cells alone are the foot of such a spectrum.
+    if (sharpest.extent.filled[0] > sharpest.observed.size / 4) {
+      return {
+        fault: "spectrum-shape",
+        message: `${what}, all in the shortest waves. Likely cause: ${far}.`,
+        factor,
+      };
+    }
+    cause = `an empty dump, or ${far}`;
   }
-  if (sumOf(wrong, ({ cascade }) => bandVariance(cascade)) === 0) cause = "the claim is a flat sea";
+  if (factor === Infinity) {
+    return { fault: "variance", message: "The frames hold waves, and the claim is a flat sea." };
+  }
   cause ??= "a height scale, another wind or fetch, or two slips at once";
   return { fault: "variance", message: `${what}. Likely cause: ${cause}.`, factor };
 }
@@ -60,7 +71,7 @@ function finding(fault: AuditFinding["fault"], readings: readonly Reading[], cau
     evidence("spreading", readings)[0];
   const subject = seen?.detail?.match(/^[\d.e+-]+ times/) ? "the power is " : "";
   const what = seen ? `In cascade ${seen.cascade}, ${subject}${seen.detail?.split("; ")[0]}. ` : "";
-  return { fault, message: `${what}Likely cause: ${cause}.` };
+  return { fault, message: `${what}Likely cause: ${cause}.`, factor: seen?.factor };
 }
 
 /** Where no known fault fits, a wrong direction upsets every angle, and a wrong spreading every pool. */
@@ -98,5 +109,7 @@ export function powerFindings(
     fault ? [finding(fault, claimed, cause)] : [],
   );
   const variance = varianceFinding(explanation.readings);
-  return variance ? [...named, variance] : named;
+  const isEcho =
+    explanation.suspects.some(({ movesLevel }) => movesLevel) && (variance?.factor ?? 0) < 3;
+  return variance && !isEcho ? [...named, variance] : named;
 }

@@ -2,7 +2,7 @@
 import type { Cascade } from "../../spectrum/cascade.js";
 import { type Bearing, checkBearings, checkSpreading, circleShares, type Share } from "./angles.js";
 import type { AuditCheck, Ratio } from "./checks.js";
-import { type Extent, measureExtent } from "./extent.js";
+import { type Extent, measureExtent, type Neighbours } from "./extent.js";
 import type { Law } from "./frequency.js";
 import { type Claim, claimPairs, type Observed } from "./pairs.js";
 import { checkPeak, checkShape, checkVariance, type Draws, varianceRatio } from "./power.js";
@@ -12,7 +12,7 @@ import { drawSamples, sampleWorth } from "./samples.js";
 export interface Survey {
   readonly cascade: Cascade;
   readonly observed: Observed;
-  readonly hasCoarser: boolean;
+  readonly neighbours: Neighbours;
   readonly claims: readonly Claim[];
   readonly extent: Extent;
 }
@@ -27,10 +27,10 @@ export interface Reading extends Survey, Draws {
   readonly bearings: readonly Bearing[];
 }
 
-export function survey(cascade: Cascade, observed: Observed, hasCoarser: boolean): Survey {
+export function survey(cascade: Cascade, observed: Observed, neighbours: Neighbours): Survey {
   const claims = claimPairs(observed, cascade);
-  const extent = measureExtent(observed, claims, hasCoarser);
-  return { cascade, observed, hasCoarser, claims, extent };
+  const extent = measureExtent(observed, claims, cascade.band, neighbours);
+  return { cascade, observed, neighbours, claims, extent };
 }
 
 export function read(surveyed: Survey, law: Law | undefined): Reading {

@@ -6,6 +6,7 @@ import { angularFrequency, groupSpeed, type Water, wavenumber } from "../../spec
 import { peakEnhancement } from "../../spectrum/spectra/jonswap.js";
 import { halfPlane } from "../../spectrum/spreading/cosine.js";
 import { type WaveSystem, wrapAngle } from "../../spectrum/wave-system.js";
+import { formatFigure } from "../report.js";
 import { DEGREE } from "./angles.js";
 import type { AuditFault } from "./checks.js";
 import { BRACKET_CAUSE, misplacedBracket } from "./dispersion.js";
@@ -19,7 +20,12 @@ export interface Suspect {
   readonly change: Change;
   /** The evidence, as a logarithm, that it needs beyond the others: it is rare, or was fitted. */
   readonly doubt?: number;
+  /** It leaves the level open, so a factor on the variance is no second fault. */
+  readonly movesLevel?: boolean;
 }
+
+/** The doubt of a suspect that has a fitted number. */
+const FITTED = 8;
 
 type Lobe = (angle: number) => number;
 
@@ -85,18 +91,33 @@ const swappedSigmas: Change = ({ density, peak }, { gamma = 1 }) => ({
     peakEnhancement(omega / peak, gamma),
 });
 
-/** The same α, with ωp = 22 (g²/UF)^⅓. */
-const cubeRootPeak: Change = ({ density, spreading, peak, knots }, wave, { water }) => {
-  const { wind } = resolveWave(wave, water).forcing;
-  if (!wind || wave.gamma === undefined) return {};
-  const shift = (22 * Math.cbrt(water.gravity ** 2 / (wind.speed10 * wind.effectiveFetch))) / peak;
+/** Moves the peak's frequency by a factor, and keeps the tail's level. */
+function shifted({ density, spreading, peak, knots }: WaveSystem, shift: number) {
   return {
-    density: (omega) => density(omega / shift) / shift ** 5,
-    spreading: (omega) => spreading(omega / shift),
+    density: (omega: number) => density(omega / shift) / shift ** 5,
+    spreading: (omega: number) => spreading(omega / shift),
     peak: peak * shift,
     knots: knots?.map((knot) => knot * shift),
   };
+}
+
+/** ωp = 22 (g²/UF)^⅓. */
+const cubeRootPeak: Change = (system, wave, { water }) => {
+  const { wind } = resolveWave(wave, water).forcing;
+  if (!wind || wave.gamma === undefined) return {};
+  const peak = 22 * Math.cbrt(water.gravity ** 2 / (wind.speed10 * wind.effectiveFetch));
+  return shifted(system, peak / system.peak);
 };
+
+export function shiftedPeak(shift: number): Suspect {
+  return {
+    fault: "spectrum-shape",
+    cause: `the peak is at ${formatFigure(shift)} times the claimed frequency, as from another wind, fetch, period or patch size`,
+    change: (system) => shifted(system, shift),
+    doubt: FITTED,
+    movesLevel: true,
+  };
+}
 
 const opposite = (angle: number) => wrapAngle(angle + Math.PI);
 const cosineSquared = halfPlane(1)(1);
@@ -214,7 +235,7 @@ export function suspects(turn: number): Suspect[] {
       fault: "direction",
       cause: `the wind is turned by ${Math.abs(Math.round(turn / DEGREE))}° ${side}`,
       change: turnedBy(turn),
-      doubt: 8,
+      doubt: FITTED,
     },
     {
       cause:

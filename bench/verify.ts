@@ -17,9 +17,10 @@ const PORTS: [name: string, port: Port, precision: Precision][] = [
 
 const rows: (string | number)[][] = [];
 for (const [name, port, precision] of PORTS) {
-  const start = performance.now();
+  const [start, usage] = [performance.now(), process.cpuUsage()];
   const { passed } = await verifyTransform(port, { precision });
   const first = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(usage);
   const best = (await shortest(() => verifyTransform(port, { precision }), 3)) / 1000;
   const target = first < LIMIT_SECONDS ? "met" : "MISSED";
   rows.push([
@@ -27,12 +28,21 @@ for (const [name, port, precision] of PORTS) {
     precision,
     passed ? "passed" : "failed",
     first,
+    (user + system) / 1e6,
     best,
     port === simd ? target : "",
   ]);
 }
 printTable(
   `verifyTransform at sizes 8 to 512 (${machine()})`,
-  ["port", "precision", "verdict", "first run, s", "best of 3, s", `under ${LIMIT_SECONDS} s`],
+  [
+    "port",
+    "precision",
+    "verdict",
+    "first run, s",
+    "its CPU time, s",
+    "best of 3, s",
+    `under ${LIMIT_SECONDS} s`,
+  ],
   rows,
 );

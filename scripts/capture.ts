@@ -13,7 +13,7 @@ import {
   Scene,
 } from "three/webgpu";
 import { openGpu } from "../src/cli/node-gpu.js";
-import { type Pose, SCENES } from "./capture-scenes.js";
+import { groundMesh, type Pose, SCENES } from "./capture-scenes.js";
 import { Stage } from "./capture-stage.js";
 
 const VARIANTS = ["final", "no-foam", "no-detail", "no-post"];
@@ -52,7 +52,7 @@ function aim({ from, directionDeg, pitchDeg }: Pose, aspect: number): Perspectiv
 }
 
 async function captureScene(stage: Stage, name: string, folder: string, flags: Flags) {
-  const { config, sky: skyOptions, poses } = SCENES[name];
+  const { config, sky: skyOptions, ground, poses } = SCENES[name];
   const chosen = Object.keys(poses).filter((pose) => flags.shots.includes(`${name}-${pose}`));
   if (chosen.length === 0) return;
   const { renderer, width, height } = stage;
@@ -60,6 +60,9 @@ async function captureScene(stage: Stage, name: string, folder: string, flags: F
   const sky = new OceanSky(skyOptions);
   const scene = new Scene().add(sea, sky);
   scene.environment = sky.texture;
+  if (ground) await sea.ocean.setGround(ground);
+  const land = ground && groundMesh(sea);
+  if (land) scene.add(land);
   for (let step = FOAM_STEPS; step >= 0; step--) sea.ocean.update(TIME - step * FOAM_STEP);
 
   for (const pose of chosen) {
@@ -76,6 +79,8 @@ async function captureScene(stage: Stage, name: string, folder: string, flags: F
       console.log(file);
     }
   }
+  land?.geometry.dispose();
+  land?.material.dispose();
   sea.dispose();
   sky.dispose();
 }
@@ -96,7 +101,8 @@ const gpu = await openGpu();
 if (!gpu.available) throw command.error(gpu.reason, { exitCode: 2 });
 try {
   const { width } = flags;
-  const stage = new Stage(gpu.device, { width, height: (width * 9) / 16, antialias: true });
+  // Multisampling makes a software adapter ten times slower.
+  const stage = new Stage(gpu.device, { width, height: (width * 9) / 16, antialias: gpu.hardware });
   for (const name of Object.keys(SCENES)) await captureScene(stage, name, command.args[0], flags);
   stage.dispose();
 } finally {

@@ -11,6 +11,8 @@ const color = z.union(
   COLOR_RULE,
 );
 
+const depth = between(0, 1e4, "m");
+
 const settings = z.object(
   {
     water_color: color.describe("The share of daylight that deep water sends back up."),
@@ -18,6 +20,7 @@ const settings = z.object(
     sss_strength: between(0, 100).describe("A factor on the light through the crests."),
     reflection_strength: between(0, 10).describe("A factor on the reflected sky."),
     glitter_strength: between(0, 10).describe("A factor on the reflected sun and lamps."),
+    glitter_grain: between(0, 1).describe("How far that reflection breaks up into single glints."),
     roughness: between(0, 10).describe(
       "A factor on the slope variance of the waves that are too short for the cascades.",
     ),
@@ -32,6 +35,16 @@ const settings = z.object(
     foam_opacity: between(0, 1).describe("A factor on all that foam adds to the picture."),
     foam_veil: between(0, 1).describe("How milky the water is around foam."),
     foam_detail: between(0, 1).describe("How far a pattern breaks foam up into lace."),
+    shore_color: color.describe("What `water_color` is over the shallows."),
+    shore_depth: depth.describe("The depth in m down to which water has `shore_color`."),
+    deep_depth: depth.describe("The depth in m from which it has `water_color`."),
+    absorption_color: color.describe("What white becomes after `absorption_distance` of water."),
+    absorption_distance: between(0.01, 1e4, "m").describe("In m. The longer, the clearer."),
+    refraction: between(0, 10).describe("A factor on how far waves bend what lies behind them."),
+    caustics: between(0, 1).describe("How strongly waves focus light on what lies below them."),
+    wash_strength: between(0, 10).describe("A factor on the foam that washes up a shore."),
+    wash_height: depth.describe("How far in m the waterline falls between washes."),
+    wash_period: between(0.1, 1e3, "s").describe("The time in s from one wash to the next."),
     visibility: between(1, 1e9, "m").describe(
       "The distance in m at which haze leaves 2% of the sea's contrast with the sky.",
     ),
@@ -47,18 +60,29 @@ export type SurfaceSettings = z.output<typeof settings>;
 
 /** What a setting is without an override. A saved configuration holds only the overrides. */
 export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
-  water_color: "#0a2535",
-  sss_color: "#1f6b66",
+  water_color: "#0c2c40",
+  sss_color: "#1d6470",
   sss_strength: 1,
   reflection_strength: 1,
   glitter_strength: 1,
+  glitter_grain: 1,
   roughness: 1,
-  ripple_strength: 0.6,
+  ripple_strength: 0.8,
   gustiness: 0.5,
   repeat_hiding: 1,
-  foam_color: "#ebeeee",
+  foam_color: "#f3f6f6",
   foam_opacity: 1,
   foam_veil: 0.3,
   foam_detail: 1,
+  shore_color: "#1f7f86",
+  shore_depth: 1,
+  deep_depth: 18,
+  absorption_color: "#78d2dc",
+  absorption_distance: 4,
+  refraction: 1,
+  caustics: 1,
+  wash_strength: 1,
+  wash_height: 0.2,
+  wash_period: 8,
   visibility: 40_000,
 };

@@ -1,95 +1,94 @@
 /** The sea from above: the sky and the sun in it, the light from within it, and its foam. */
 import { exp, float, mix, reflect, smoothstep, vec2, vec3 } from "three/tsl";
-import { type Shading, type Surroundings, UP } from "./lighting.js";
-import type { Look } from "./look.js";
-import { type Float, shader, type Vec3 } from "./nodes.js";
+import type { Column } from "./column.js";
+import { type Surroundings, sumOver } from "./lighting.js";
+import { type Float, shader, type Vec2, type Vec3 } from "./nodes.js";
 import { FACETS, facet, fresnel, glitter, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { Patch } from "./patch.js";
+import type { SeaNodes } from "./sea-nodes.js";
+import { bodyColor } from "./water.js";
 
 /** ln(50): at the visibility, haze leaves 2% of the contrast (Koschmieder). */
 const HAZE_DEPTH = 3.912;
 
 /** The share of a light that leaves through a crest. A look, and not a law. */
 const throughCrest = shader<"float">(/* wgsl */ `
-fn through_crest(light: vec3f, eye: vec3f, normal: vec3f, thin: f32) -> f32 {
+fn through_crest(light: vec3f, eye: vec3f, normal: vec3f) -> f32 {
   let ahead = saturate(0.5 - 0.5 * dot(normalize(light.xz + 1e-6), normalize(eye.xz + 1e-6)));
-  let low = 1 - light.y * light.y;
-  let facing = saturate(0.25 + 2.5 * dot(normal.xz, eye.xz));
-  return thin * facing * (0.15 + low * ahead * ahead * ahead) * saturate(8 * light.y);
+  let low = (1 - light.y * light.y) * (1 - eye.y * eye.y);
+  let facing = saturate(0.1 + 2 * dot(normal.xz, eye.xz));
+  return facing * (0.06 + 0.2 * low * ahead * ahead * ahead) * saturate(8 * light.y);
 }`);
 
-export class FromAbove implements Shading {
-  readonly #patch: Patch;
-  readonly #look: Look;
-  readonly #slope;
-  /** How little water lies behind the surface, from 0 to 1. */
-  readonly #thin: Float;
-  readonly #glitter = vec3(0).toVar();
-  readonly #onLevel = vec3(0).toVar();
-  readonly #onFoam = vec3(0).toVar();
-  readonly #throughCrests = vec3(0).toVar();
+/** @param column What lies behind the surface, where the water is drawn clear. */
+export function fromAbove(
+  sea: SeaNodes,
+  patch: Patch,
+  around: Surroundings,
+  column?: Column,
+): Vec3 {
+  const { look, glints, showDetail } = sea;
+  const { eye, distance, foam, normal, variance, pixel } = patch;
+  const slope = seenSlope(patch.slope, eye).toVar();
+  const { sky, reflectance } = mirror(patch, slope, around);
+  const grain = look.glitter_grain.mul(showDetail);
+  const sun = sumOver(around.lights, (light) =>
+    glitter(light, eye, slope, variance).mul(glints.factor(pixel, light, grain)),
+  );
+  const water = fromWithin(sea, patch, around, column)
+    .mul(reflectance.oneMinus())
+    .add(sky.mul(look.reflection_strength))
+    .add(sun.mul(look.glitter_strength));
 
-  constructor(patch: Patch, look: Look) {
-    this.#patch = patch;
-    this.#look = look;
-    this.#slope = seenSlope(patch.slope, patch.eye).toVar();
-    const sharp = patch.squeeze.mul(1.6).add(0.5).saturate();
-    this.#thin = smoothstep(-0.5, 2.8, patch.crest).mul(sharp).toVar();
+  // Light spreads inside foam, and so wraps around it.
+  const onFoam = sumOver(around.lights, (light) =>
+    normal
+      .dot(light)
+      .add(0.35)
+      .saturate()
+      .mul(light.y.mul(20).saturate())
+      .div(1.2 * Math.PI),
+  ).add(around.skylight.mul(normal.y.mul(0.5).add(0.5)));
+  const surface = mix(water, look.foam_color.mul(foam.shade).mul(onFoam), foam.cover);
+
+  const horizon = around.sky(vec3(eye.x.negate(), 0.008, eye.z.negate()), 0);
+  const hazy = mix(horizon, surface, exp(distance.mul(-HAZE_DEPTH).div(look.visibility)));
+  return column ? mix(column.behind, hazy, column.presence) : hazy;
+}
+
+/** The light that comes up to the surface from inside. */
+function fromWithin(sea: SeaNodes, patch: Patch, around: Surroundings, column?: Column): Vec3 {
+  const { look, heightRms } = sea;
+  const { eye, normal, height, squeeze, depth, foam } = patch;
+  // A crest glows if it stands out of its sea, is sharp, and is tall enough to colour the light.
+  const thin = smoothstep(-1, 3, height.div(heightRms))
+    .mul(squeeze.mul(1.8).add(0.5).clamp(0.1, 1.5))
+    .mul(heightRms.div(heightRms.add(0.3)));
+  const inCrest = sumOver(around.lights, (light) => throughCrest(light, eye, normal))
+    .add(around.skylight.mul(0.45))
+    .mul(thin.mul(look.sss_strength));
+  const body = bodyColor(look, depth).mul(around.daylight).add(look.sss_color.mul(inCrest));
+  const clear = column ? mix(body, column.behind, column.through) : body;
+  const milk = mix(look.sss_color.mul(1.8), look.foam_color, 0.12).mul(around.daylight);
+  return mix(clear, milk, foam.veil);
+}
+
+/** The sky in the facets that the eye sees, and the share of light that they reflect. */
+function mirror({ eye, variance }: Patch, slope: Vec2, around: Surroundings) {
+  // The facets cover the spread along the line of sight. The environment's blur fills the gaps.
+  const blur = variance.dot(vec2(1)).pow(0.25).mul(0.4).toVar();
+  let sky: Vec3 = vec3(0);
+  let [reflectance, area]: Float[] = [float(0), float(0)];
+  for (const deviations of FACETS) {
+    const one = facet(deviations, eye, slope, variance).toVar();
+    const share = fresnel(one.xyz.dot(eye), REFRACTIVE_INDEX).mul(one.w).toVar();
+    const ray = reflect(eye.negate(), one.xyz).toVar();
+    // A ray that leaves low meets the next wave, and goes on to the sky weakened.
+    const escaped = mix(0.4, 1, smoothstep(-0.08, 0.08, ray.y));
+    const upward = vec3(ray.x, ray.y.abs().add(0.02), ray.z);
+    sky = sky.add(around.sky(upward, blur).mul(share.mul(escaped)));
+    reflectance = reflectance.add(share);
+    area = area.add(one.w);
   }
-
-  addLight(direction: Vec3, irradiance: Vec3): void {
-    const { eye, variance, normal } = this.#patch;
-    const risen = direction.y.mul(20).saturate();
-    this.#glitter.addAssign(irradiance.mul(glitter(direction, eye, this.#slope, variance)));
-    this.#onLevel.addAssign(irradiance.mul(direction.y.saturate()));
-    // Light spreads inside foam, and so wraps around it.
-    const wrapped = normal.dot(direction).add(0.3).div(1.3).saturate();
-    this.#onFoam.addAssign(irradiance.mul(wrapped).mul(risen));
-    this.#throughCrests.addAssign(irradiance.mul(throughCrest(direction, eye, normal, this.#thin)));
-  }
-
-  radiance(surroundings: Surroundings): Vec3 {
-    const look = this.#look;
-    const { eye, distance, foam, normal } = this.#patch;
-    const skylight = surroundings.irradiance(UP).toVar();
-    const daylight = skylight.add(this.#onLevel).div(Math.PI).toVar();
-    const inCrests = this.#throughCrests.add(skylight.mul(this.#thin).mul(0.2)).div(Math.PI);
-    const clear = look.water_color
-      .mul(daylight)
-      .add(look.sss_color.mul(look.sss_strength).mul(inCrests));
-    const milk = mix(look.sss_color.mul(1.6), look.foam_color, 0.15).mul(daylight);
-    const within = mix(clear, milk, foam.veil);
-
-    const { sky, reflectance } = this.#mirror(surroundings);
-    const water = within
-      .mul(reflectance.oneMinus())
-      .add(sky.mul(look.reflection_strength))
-      .add(this.#glitter.mul(look.glitter_strength));
-    const onFoam = skylight.mul(normal.y.mul(0.5).add(0.5)).add(this.#onFoam).div(Math.PI);
-    const sea = mix(water, look.foam_color.mul(foam.shade).mul(onFoam), foam.cover);
-
-    const horizon = surroundings.radiance(vec3(eye.x.negate(), 0.015, eye.z.negate()), 0);
-    return mix(horizon, sea, exp(distance.mul(-HAZE_DEPTH).div(look.visibility)));
-  }
-
-  /** The sky in the facets that the eye sees, and the share of light that they reflect. */
-  #mirror(surroundings: Surroundings): { sky: Vec3; reflectance: Float } {
-    const { eye, variance } = this.#patch;
-    // The facets cover the spread along the line of sight. The environment's blur fills the gaps.
-    const blur = variance.dot(vec2(1)).pow(0.25).mul(0.45).toVar();
-    let sky: Vec3 = vec3(0);
-    let [reflectance, area]: Float[] = [float(0), float(0)];
-    for (const deviations of FACETS) {
-      const one = facet(deviations, eye, this.#slope, variance).toVar();
-      const share = fresnel(one.xyz.dot(eye), REFRACTIVE_INDEX).mul(one.w).toVar();
-      const ray = reflect(eye.negate(), one.xyz).toVar();
-      // A ray that leaves low meets the next wave, and goes on to the sky weakened.
-      const escaped = mix(0.35, 1, smoothstep(-0.08, 0.08, ray.y));
-      const upward = vec3(ray.x, ray.y.abs().add(0.02), ray.z);
-      sky = sky.add(surroundings.radiance(upward, blur).mul(share.mul(escaped)));
-      reflectance = reflectance.add(share);
-      area = area.add(one.w);
-    }
-    return { sky: sky.div(area), reflectance: reflectance.div(area) };
-  }
+  return { sky: sky.div(area), reflectance: reflectance.div(area) };
 }

@@ -70,8 +70,8 @@ export class CascadeNodes {
   /** @param anchor In the sea's own frame. */
   place(anchor: Pair, patchSize: number): void {
     this.#patchSize.value = patchSize;
-    const shift = 0.5 / this.#maps.texture.width;
-    this.#tiling.place(anchor, { size: [patchSize, patchSize], shift });
+    const half = 0.5 / this.#maps.texture.width;
+    this.#tiling.place(anchor, { size: [patchSize, patchSize], shift: [half, half] });
     const cell = 1.3 * patchSize;
     this.#copies.place(anchor, { size: [cell, cell], angle: 0.6, period: NOISE_PERIOD });
   }
@@ -95,6 +95,13 @@ export class CascadeNodes {
       .depth(int(this.#maps.layers[name]))
       .grad(tiling.step(steps[0]), tiling.step(steps[1]))
       .toVar();
+  }
+
+  /** Its slope, filtered over a width in m. */
+  slopeAt(at: Vec2, width: Float): Vec2 {
+    const { texture: source, layers } = this.#maps;
+    const level = width.mul(source.width).div(this.#patchSize).log2();
+    return texture(this.#texture, this.#tiling.at(at)).depth(int(layers.slope)).level(level).xy;
   }
 
   /** The variance of its slopes along x and z over the whole patch: the last mip holds it. */

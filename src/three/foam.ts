@@ -1,36 +1,50 @@
 /** Foam as it is drawn: the two fields say how much there is, and a pattern says where. */
-import { mix, smoothstep, texture, uniform, vec2 } from "three/tsl";
+import { float, mix, smoothstep, texture, uniform } from "three/tsl";
 import { type Texture, Vector4 } from "three/webgpu";
 import type { OceanConfig } from "../config/schema.js";
 import type { Foam } from "../ocean/foam.js";
 import type { Footprint } from "./cascade.js";
 import { foamPattern, PATTERN_SIZE } from "./foam-pattern.js";
 import type { Look } from "./look.js";
-import { borrow, type Float, type Pair, shader, type Vec2, type Vec4 } from "./nodes.js";
+import { borrow, type Float, type Pair, shader, type Vec4 } from "./nodes.js";
 import { Tiling } from "./tiling.js";
 
 /** The pattern's channel for each `foamTexture`. */
 const CHANNELS = { crest: 0, ambientcg_001: 1, procedural: 2 };
 
-/** The pattern is laid three times, in m along the wind and across it, and turned by radians. */
-const LAYERS = {
-  fine: { size: [5.3, 4.1], turn: 0.2 },
-  coarse: { size: [31, 17.7], turn: -0.07 },
-  streaks: { size: [263, 47], turn: 0 },
-} as const;
+/**
+ * The pattern is laid three times, at sizes that share no period: in m along the wind and across
+ * it, turned by radians. The squares of the weights sum to 1.
+ */
+const LAYERS = [
+  { size: [6.3, 4.7], turn: 0.2, weight: 0.58 },
+  { size: [37, 21.7], turn: -0.1, weight: 0.72 },
+  { size: [311, 71], turn: 0.02, weight: 0.38 },
+] as const;
 
 const meanOver = (source: Texture, tiling: Tiling, { at, steps }: Footprint): Vec4 =>
   texture(source, tiling.at(at)).grad(tiling.step(steps[0]), tiling.step(steps[1]));
 
 /**
- * The share of a pixel where a pattern, spread evenly from 0 to 1, lies above 1 − `amount`.
- * `blur` is the spread of the pattern within the pixel. At 1 the result is `amount` itself.
+ * The share of a pixel where a pattern of variance 1 is high enough to cover `amount` of the sea.
+ * `seen` is the pattern's mean over the pixel, and `lost` the variance that this hides, so the
+ * mean cover is the same at every distance. The logistic curve stands in for the normal one.
  */
 const covered = shader<"float">(/* wgsl */ `
-fn foam_cover(amount: f32, pattern: f32, blur: f32) -> f32 {
-  let edge = (1 - pattern) * (1 - blur);
-  return saturate((amount - edge) / blur);
+fn foam_cover(amount: f32, seen: f32, lost: f32, softness: f32) -> f32 {
+  let share = clamp(amount, 1e-6, 0.999);
+  let soft = softness * softness;
+  let above = log(share / (1 - share)) * sqrt(1 + soft) + 1.7 * seen;
+  return 1 / (1 + exp(min(-above * inverseSqrt(lost + soft), 60)));
 }`);
+
+/** What the fields hold over a pixel. */
+export interface FoamAmounts {
+  readonly density: Float;
+  readonly freshness: Float;
+  /** The density over the tens of metres around. */
+  readonly nearby: Float;
+}
 
 export class FoamFields {
   readonly #fields;
@@ -51,11 +65,15 @@ export class FoamFields {
     }
   }
 
-  /** Density and freshness. The far field repeats beyond its edge, so whitecaps reach the horizon. */
-  read(pixel: Footprint): Vec2 {
-    const [near, far] = this.#fields.map((one) => meanOver(one.texture, one.tiling, pixel).xy);
-    const fromMiddle = this.#fields[0].tiling.at(pixel.at).sub(0.5).abs();
-    return mix(near, far, smoothstep(0.38, 0.48, fromMiddle.x.max(fromMiddle.y)));
+  /** The far field repeats beyond its edge, so that whitecaps reach the horizon. */
+  read(pixel: Footprint): FoamAmounts {
+    const [near, far] = this.#fields;
+    const [inNear, inFar] = [near, far].map((one) => meanOver(one.texture, one.tiling, pixel).xy);
+    const fromMiddle = near.tiling.at(pixel.at).sub(0.5).abs();
+    const both = mix(inNear, inFar, smoothstep(0.38, 0.48, fromMiddle.x.max(fromMiddle.y))).toVar();
+    const coarsest = float(far.field.texture.mipLevelCount - 1);
+    const nearby = texture(far.texture, far.tiling.at(pixel.at)).level(coarsest).x;
+    return { density: both.x, freshness: both.y, nearby };
   }
 
   dispose(): void {
@@ -76,44 +94,47 @@ export interface FoamLook {
 export class FoamPainter {
   readonly #texture = foamPattern();
   readonly #channel = uniform(new Vector4());
-  readonly #tilings = { fine: new Tiling(), coarse: new Tiling(), streaks: new Tiling() };
+  readonly #tilings = LAYERS.map(() => new Tiling());
 
   /** @param anchor In the frame of the water, which drifts with the current. */
   place(anchor: Pair, windDirection: number, name: OceanConfig["foamTexture"] = "crest"): void {
     this.#channel.value.setScalar(0).setComponent(CHANNELS[name], 1);
-    for (const layer of ["fine", "coarse", "streaks"] as const) {
-      const { size, turn } = LAYERS[layer];
-      this.#tilings[layer].place(anchor, { size, angle: windDirection + turn });
+    for (const [at, { size, turn }] of LAYERS.entries()) {
+      this.#tilings[at].place(anchor, { size, angle: windDirection + turn });
     }
   }
 
   /**
-   * @param foam Density and freshness.
+   * @param squeeze 1 − J. Foam is thick where the water is pressed together.
    * @param detail From 0, for no pattern, to 1.
    */
-  paint(pixel: Footprint, foam: Vec2, squeeze: Float, detail: Float, look: Look): FoamLook {
-    const { fine, coarse, streaks } = this.#tilings;
-    const [small, large, long] = [fine, coarse, streaks].map((tiling) =>
-      meanOver(this.#texture, tiling, pixel).toVar(),
-    );
-    const [density, fresh] = [foam.x, foam.y];
-    const lace = vec2(small.dot(this.#channel), large.dot(this.#channel));
-    // The mean of two even spreads is peaked, and this evens it out again.
-    const pattern = smoothstep(0.08, 0.92, lace.dot(vec2(0.45, 0.55))).toVar();
-    const [across, down] = pixel.steps.map((step) => coarse.step(step).length());
-    const texels = across.mul(down).sqrt().mul(PATTERN_SIZE);
-    const lost = smoothstep(0, 5.5, texels.log2()).max(detail.oneMinus()).toVar();
+  paint(pixel: Footprint, foam: FoamAmounts, squeeze: Float, detail: Float, look: Look): FoamLook {
+    let [seen, lost]: Float[] = [float(0), float(0)];
+    const [small, large, long] = this.#tilings.map((tiling, at) => {
+      const { weight } = LAYERS[at];
+      const channels = meanOver(this.#texture, tiling, pixel).sub(0.5).mul(detail).toVar();
+      const [across, down] = pixel.steps.map((step) => tiling.step(step).length());
+      const level = across.mul(down).sqrt().mul(PATTERN_SIZE).log2();
+      const kept = smoothstep(0, 7, level).oneMinus().mul(detail);
+      seen = seen.add(channels.dot(this.#channel).mul(weight * Math.sqrt(12)));
+      lost = lost.add(kept.oneMinus().mul(weight ** 2));
+      return channels;
+    });
+    [seen, lost] = [seen.toVar(), lost.toVar()];
 
-    const capAmount = smoothstep(0.05, 0.85, fresh.mul(squeeze.mul(0.9).add(0.7)));
-    const cap = covered(capAmount, mix(pattern, large.w, 0.3), mix(0.3, 1, lost));
-    const trailAmount = density.mul(mix(1, long.x.mul(1.1).add(0.45), detail));
-    const trail = covered(trailAmount.mul(0.85), pattern, mix(0.45, 1, lost)).mul(0.75);
-    const cover = cap.oneMinus().mul(trail).add(cap).mul(look.foam_opacity);
-    const veil = density.mul(2).saturate().mul(look.foam_veil).mul(look.foam_opacity);
+    // The wind draws the last of the foam out into streaks.
+    const streak = smoothstep(0.1, 0.5, long.x).mul(foam.nearby.sqrt()).mul(0.5);
+    const pressed = squeeze.mul(1.2).clamp(-0.6, 0.6).add(1).toVar();
+    const old = foam.density.mul(0.6).add(streak).mul(pressed).toVar();
+    const fresh = foam.freshness.pow(1.3).mul(pressed).mul(0.8).min(0.96);
+    const cap = covered(fresh, seen, lost, 0.25).toVar();
+    const trail = covered(old, seen, lost, 0.55).mul(0.65);
+    const milky = foam.density.add(foam.nearby).add(streak).mul(large.w.add(1.2)).saturate();
+    const relief = small.y.mul(0.16).add(large.z.mul(0.2)).add(seen.mul(0.07));
     return {
-      cover: cover.toVar(),
-      veil: veil.mul(mix(1, large.w.add(0.5), detail)).toVar(),
-      shade: mix(1, small.y.mul(0.16).add(large.z.mul(0.14)).add(0.8), detail),
+      cover: mix(trail, 1, cap).mul(look.foam_opacity).toVar(),
+      veil: milky.mul(look.foam_veil).mul(look.foam_opacity).toVar(),
+      shade: relief.add(0.9).min(1).toVar(),
     };
   }
 

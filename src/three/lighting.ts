@@ -15,20 +15,25 @@ import {
 } from "three/webgpu";
 import type { Float, Vec3 } from "./nodes.js";
 
-/** The light that comes from no lamp. */
+/** All the light in a scene. */
 export interface Surroundings {
-  /** The radiance from a direction, blurred by a roughness from 0 to 1. */
-  radiance(direction: Vec3, roughness: Float | number): Vec3;
-  /** The irradiance on a surface with this normal. */
-  irradiance(normal: Vec3): Vec3;
+  readonly lights: readonly Light[];
+  /** The radiance of a level white surface: under the sky alone, and with the lights. */
+  readonly skylight: Vec3;
+  readonly daylight: Vec3;
+  /** The sky's radiance from a direction, blurred by a roughness from 0 to 1. */
+  sky(direction: Vec3, roughness: Float | number): Vec3;
 }
 
-export interface Shading {
-  /** Is told of each light: the direction to it, and its irradiance after shadows. */
-  addLight(direction: Vec3, irradiance: Vec3): void;
-  /** The radiance toward the eye. */
-  radiance(surroundings: Surroundings): Vec3;
+export interface Light {
+  /** The direction to it. */
+  readonly direction: Vec3;
+  /** On a surface that faces it, after shadows. */
+  readonly irradiance: Vec3;
 }
+
+/** Gives the radiance toward the eye. */
+export type Shading = (surroundings: Surroundings) => Vec3;
 
 export const UP = vec3(0, 1, 0);
 
@@ -38,6 +43,7 @@ export const toWorld = (direction: Node): Vec3 =>
 
 export class ShadingModel extends LightingModel {
   readonly #shading: Shading;
+  readonly #lights: Light[] = [];
 
   constructor(shading: Shading) {
     super();
@@ -50,22 +56,30 @@ export class ShadingModel extends LightingModel {
   }
 
   override direct({ lightDirection, lightColor }: LightingModelDirectInput): void {
-    this.#shading.addLight(toWorld(lightDirection).toVar(), (lightColor as Vec3).toVar());
+    const direction = toWorld(lightDirection).toVar();
+    this.#lights.push({ direction, irradiance: (lightColor as Vec3).toVar() });
   }
 
   override finish(builder: NodeBuilder): void {
-    const { irradiance: ambient, outgoingLight } = builder.context as Record<string, Vec3>;
+    const { irradiance, outgoingLight } = builder.context as Record<string, Vec3>;
+    const lights = this.#lights;
+    const ambient = irradiance.div(Math.PI);
     const map = builder.scene?.environment;
-    const fromMap = (direction: Vec3, roughness: Float | number): Vec3 =>
+    const sky = (direction: Vec3, roughness: Float | number): Vec3 =>
       map
         ? pmremTexture(map, direction, float(roughness as Float)).mul(materialEnvIntensity)
-        : vec3(0);
-    outgoingLight.assign(
-      this.#shading.radiance({
-        radiance: (direction, roughness) =>
-          map ? fromMap(direction, roughness) : ambient.div(Math.PI),
-        irradiance: (normal) => fromMap(normal, 1).mul(Math.PI).add(ambient),
-      }),
-    );
+        : ambient;
+    const skylight = (map ? sky(UP, 1).add(ambient) : ambient).toVar();
+    const direct = sumOver(lights, ({ y }) => y.saturate().div(Math.PI));
+    const daylight = skylight.add(direct).toVar();
+    outgoingLight.assign(this.#shading({ lights, skylight, daylight, sky }));
   }
+}
+
+/** The sum of the lights' irradiances, each times a weight for its direction. */
+export function sumOver(lights: readonly Light[], weight: (direction: Vec3) => Float): Vec3 {
+  return lights.reduce(
+    (sum: Vec3, { direction, irradiance }) => sum.add(irradiance.mul(weight(direction))),
+    vec3(0),
+  );
 }

@@ -1,7 +1,19 @@
 /** The one material: it places the rings' vertices, and shades what lies between them. */
-import { cameraViewMatrix, Fn, float, positionLocal, varying, vec3, vec4 } from "three/tsl";
-import { DoubleSide, type Node, type NodeBuilder, NodeMaterial } from "three/webgpu";
-import { FromAbove } from "./above.js";
+import {
+  cameraViewMatrix,
+  Fn,
+  frontFacing,
+  If,
+  positionLocal,
+  varying,
+  vec3,
+  vec4,
+} from "three/tsl";
+import { DoubleSide, NoBlending, type Node, type NodeBuilder, NodeMaterial } from "three/webgpu";
+import { fromAbove } from "./above.js";
+import { Backdrop } from "./backdrop.js";
+import { fromBelow } from "./below.js";
+import { seeColumn } from "./column.js";
 import { ShadingModel, UP } from "./lighting.js";
 import type { Vec2, Vec4 } from "./nodes.js";
 import { footprintAt, seePatch } from "./patch.js";
@@ -13,12 +25,14 @@ import { type OceanView, paintView } from "./views.js";
 const FARTHEST = 1 - 2 ** -22;
 
 export class OceanMaterial extends NodeMaterial {
+  readonly #backdrop = new Backdrop();
   #sea: SeaNodes | undefined;
   #rest: Vec2 | undefined;
 
   constructor() {
     super();
     this.name = "ocean";
+    this.blending = NoBlending;
     this.side = DoubleSide;
     this.forceSinglePass = true;
     // Only shadows and hemisphere lights read this.
@@ -36,6 +50,8 @@ export class OceanMaterial extends NodeMaterial {
     })();
     this.lights = view === "final";
     this.fog = this.lights;
+    // Clear water is drawn after all that is opaque, and reads it.
+    this.transparent = this.lights && sea.shore !== undefined;
     this.fragmentNode = this.lights
       ? null
       : Fn(() => vec4(paintView(view, sea, footprintAt(rest)), 1))();
@@ -52,7 +68,22 @@ export class OceanMaterial extends NodeMaterial {
 
   override setupLightingModel(): ShadingModel {
     const sea = this.#sea as SeaNodes;
-    const patch = seePatch(sea, footprintAt(this.#rest as Vec2), float(positionLocal.y));
-    return new ShadingModel(new FromAbove(patch, sea.look));
+    const patch = seePatch(sea, footprintAt(this.#rest as Vec2), positionLocal.y);
+    const column = sea.shore && seeColumn(this.#backdrop, patch, sea.look);
+    return new ShadingModel((around) => {
+      const radiance = vec3(0).toVar();
+      // From above, the back of the surface shows only in a fold.
+      If(frontFacing.or(sea.wet.equal(0)), () => {
+        radiance.assign(fromAbove(sea, patch, around, column));
+      }).Else(() => {
+        radiance.assign(fromBelow(sea.look, patch, around));
+      });
+      return radiance;
+    });
+  }
+
+  override dispose(): void {
+    this.#backdrop.dispose();
+    super.dispose();
   }
 }

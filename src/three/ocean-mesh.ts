@@ -1,5 +1,12 @@
 /** A gated sea as one object in a three.js scene. */
-import { type BufferGeometry, type Camera, Mesh, Vector3, type WebGPURenderer } from "three/webgpu";
+import {
+  type BufferGeometry,
+  type Camera,
+  Mesh,
+  type NodeMaterial,
+  Vector3,
+  type WebGPURenderer,
+} from "three/webgpu";
 import { shown } from "../config/quantity.js";
 import type { OceanConfigInput } from "../config/schema.js";
 import { createOcean } from "../create-ocean.js";
@@ -9,7 +16,14 @@ import { checkPosition } from "../surface/queries.js";
 import { OceanMaterial } from "./material.js";
 import { Rings, ringGeometry } from "./rings.js";
 import { type GpuOcean, SeaNodes } from "./sea-nodes.js";
+import { Submerged } from "./submerged.js";
 import { type OceanView, VIEWS } from "./views.js";
+import { Volume } from "./volume.js";
+
+/** In RMS heights: a Gaussian sea passes it once in 10⁹ samples. */
+const HIGHEST_CREST = 6;
+/** How far in m a camera's near plane may reach below the camera. */
+const LENS = 0.6;
 
 /** The meshes whose ocean is theirs to destroy. */
 const owners = new WeakSet<OceanMesh>();
@@ -49,6 +63,8 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
   showDetail = true;
   readonly #rings = new Rings();
   readonly #eye = new Vector3();
+  readonly #volume = new Volume();
+  readonly #submerged = new Submerged();
   #sea: SeaNodes | undefined;
   #view: OceanView = "final";
 
@@ -59,6 +75,7 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.name = "ocean";
     this.ocean = ocean;
     this.frustumCulled = false;
+    this.add(this.#volume);
     this.#bind();
     this.#follow();
   }
@@ -88,6 +105,7 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     if (dt !== 0) this.ocean.advance(dt);
     if (!sea.current) this.#bind();
     this.#follow();
+    this.#setWet(this.#mayBeWet());
   }
 
   /** The distance in m between the vertices around a point, as of the last `update`. */
@@ -95,6 +113,14 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     checkPosition(x, z);
     const { origin } = this.ocean;
     return this.#rings.spacingAt([origin[0] + x, origin[1] + z]);
+  }
+
+  /**
+   * Lights a material as things are lit under this sea: with caustics, by what the water lets down,
+   * and darker where it is wet. It lasts until the material or the mesh is disposed of.
+   */
+  submerge(material: NodeMaterial): void {
+    this.#submerged.add(material, this.#live);
   }
 
   /** The mesh has no shape on the CPU. Use `ocean.sampleHeight`. */
@@ -105,6 +131,8 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.removeFromParent();
     this.geometry.dispose();
     this.material.dispose();
+    this.#volume.dispose();
+    this.#submerged.dispose();
     this.#sea?.dispose();
     this.#sea = undefined;
     if (owners.has(this)) this.ocean.destroy();
@@ -121,15 +149,33 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.#sea?.dispose();
     this.#sea = new SeaNodes(this.ocean);
     this.material.show(this.#sea, this.#rings, this.#view);
+    this.#volume.show(this.#sea);
+    this.#submerged.show(this.#sea);
+    // Clear water comes before whatever else is transparent, which then shows over it.
+    this.renderOrder = this.#sea.shore ? -1 : 0;
+    this.#setWet(false);
+  }
+
+  /** The shader settles it for each pixel. This only spares a camera that is well clear. */
+  #mayBeWet(): boolean {
+    const { x, y, z } = this.#eye;
+    const highest = this.ocean.level + HIGHEST_CREST * this.#live.heightRms.value;
+    if (y > highest + LENS) return false;
+    const { height, error } = this.ocean.sample(x, z);
+    return y < height + 4 * error.heightRms + LENS;
+  }
+
+  #setWet(wet: boolean): void {
+    this.#live.wet.value = Number(wet);
+    this.#volume.visible = wet && this.#view === "final";
   }
 
   #follow(): void {
     const sea = this.#live;
     const { origin } = this.ocean;
     this.#rings.follow([origin[0] + this.#eye.x, origin[1] + this.#eye.z]);
-    const { anchor } = this.#rings;
-    this.position.set(anchor[0] - origin[0], 0, anchor[1] - origin[1]);
-    sea.place(anchor);
+    sea.place(this.#rings.anchor);
+    this.position.copy(sea.anchor.value);
     sea.showFoam.value = Number(this.showFoam);
     sea.showDetail.value = Number(this.showDetail);
   }

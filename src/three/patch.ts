@@ -1,14 +1,16 @@
 /** What one pixel sees of the sea's shape: its mean slope, its roughness and its foam. */
-import { dFdx, dFdy, float, positionView, vec2, vec3 } from "three/tsl";
-import type { Footprint } from "./cascade.js";
+import { dFdx, dFdy, float, mix, positionView, vec2, vec3 } from "three/tsl";
+import type { Filtered, Footprint } from "./cascade.js";
 import type { FoamLook } from "./foam.js";
 import { toWorld } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { jacobianOf, mapPoint, normalOf } from "./point.js";
 import { gustFactor } from "./ripples.js";
 import { type SeaNodes, widthOf } from "./sea-nodes.js";
+import type { Wash } from "./shore.js";
 
 export interface Patch {
+  readonly pixel: Footprint;
   /** The direction to the camera, and its distance in m. */
   readonly eye: Vec3;
   readonly distance: Float;
@@ -17,8 +19,10 @@ export interface Patch {
   readonly variance: Vec2;
   /** The normal without ripples. */
   readonly normal: Vec3;
-  /** The height above still water, over the sea's RMS height. */
-  readonly crest: Float;
+  /** The height above still water in m. */
+  readonly height: Float;
+  /** The depth in m under the moving waterline, where there is a ground. */
+  readonly depth: Float | undefined;
   /** 1 − J: how far the waves press the water together. */
   readonly squeeze: Float;
   readonly foam: FoamLook;
@@ -32,41 +36,81 @@ export function footprintAt(rest: Vec2): Footprint {
   return { at, steps: [dFdx(at).toVar(), dFdy(at).toVar()] };
 }
 
+/** The shoaling ramp that shades the finest cascade. Short waves live on almost to the shore. */
+export const shortWaveRamp = (ramp: Float): Float => ramp.add(1e-9).pow(0.2);
+
 /** @param height The mesh's own height above still water, in m. */
 export function seePatch(sea: SeaNodes, pixel: Footprint, height: Float): Patch {
-  const { look, ripples, showDetail } = sea;
+  const { look, ripples, showDetail, shore } = sea;
   const distance = positionView.length().toVar();
   const weather = ripples.weather(pixel).mul(showDetail).toVar();
-  const gust = gustFactor(weather, look).toVar();
+  const bed = shore?.read(pixel.at);
+  const ramp = bed?.ramp.x.toVar() ?? float(1);
 
   let [slope, variance]: Vec2[] = [vec2(0), vec2(0)];
   let partials: Vec3 = vec3(0);
   let held: Float = float(0);
+  let spared: Vec2 = vec2(0);
   for (const cascade of sea.cascades) {
-    const one = cascade.filtered(pixel, distance, look.repeat_hiding.mul(showDetail));
+    let one = cascade.filtered(pixel, distance, look.repeat_hiding.mul(showDetail));
+    let shown: Float = ramp;
     // Gusts stir the shortest waves, unless those are all that there is.
-    const gain = cascade === sea.finest && sea.cascades.length > 1 ? gust.sqrt() : float(1);
-    slope = slope.add(one.slope.mul(gain));
-    partials = partials.add(one.partials.mul(gain));
-    variance = variance.add(one.variance.mul(gain.mul(gain)));
+    if (cascade === sea.finest && sea.cascades.length > 1) {
+      one = scaled(one, gustFactor(weather, look).sqrt().toVar());
+      if (shore) shown = mix(ramp, shortWaveRamp(ramp), showDetail).toVar();
+      spared = one.slope.mul(shown.sub(ramp));
+    }
+    slope = slope.add(one.slope);
+    partials = partials.add(one.partials);
+    variance = variance.add(one.variance.mul(shown.pow2()));
     held = held.add(cascade.slopeVariance().dot(vec2(1)));
   }
-  const point = sea.finish(mapPoint(vec3(0), slope, partials), pixel.at, widthOf(pixel)).toVar();
+  // Only the ramp's product rule needs the displacement.
+  const open = mapPoint(shore ? sea.sum("displacement", pixel).xyz : vec3(0), slope, partials);
+  const point = sea.finish(open, pixel.at, widthOf(pixel)).toVar();
   const normal = normalOf(point).toVar();
   const squeeze = jacobianOf(point).oneMinus().toVar();
-  const fine = ripples.filtered(sea.finest, pixel, { held, weather, drawn: showDetail }, look);
-
-  const amount = sea.foam?.read(pixel).mul(sea.showFoam).toVar();
-  const detail = look.foam_detail.mul(showDetail);
-  const foam = amount && sea.painter?.paint(pixel, amount, squeeze, detail, look);
+  const conditions = { held, squeeze, weather, drawn: showDetail };
+  const fine = ripples.filtered(sea.finest, pixel, conditions, look);
+  const wash = bed && shore?.wash(pixel.at, bed.depth, sea.heightRms, look);
   return {
+    pixel,
     eye: toWorld(positionView.negate()).toVar(),
     distance,
-    slope: fine.slope.sub(normal.xz.div(normal.y.max(STEEPEST))).toVar(),
+    slope: fine.slope
+      .add(spared)
+      .sub(normal.xz.div(normal.y.max(STEEPEST)))
+      .toVar(),
     variance: variance.add(fine.variance).toVar(),
     normal,
-    crest: height.div(sea.heightRms).toVar(),
+    height,
+    depth: wash?.depth,
     squeeze,
-    foam: foam ?? { cover: float(0), veil: float(0), shade: float(1) },
+    foam: seeFoam(sea, pixel, squeeze, wash),
   };
+}
+
+function scaled({ slope, partials, variance }: Filtered, gain: Float): Filtered {
+  return {
+    slope: slope.mul(gain),
+    partials: partials.mul(gain),
+    variance: variance.mul(gain.pow2()),
+  };
+}
+
+function seeFoam(sea: SeaNodes, pixel: Footprint, squeeze: Float, wash?: Wash): FoamLook {
+  const { painter, look, showFoam, showDetail } = sea;
+  if (!painter) return { cover: float(0), veil: float(0), shade: float(1) };
+  const field = sea.foam?.read(pixel);
+  const either = (name: "density" | "freshness") =>
+    (field?.[name] ?? float(0))
+      .max(wash?.[name] ?? 0)
+      .mul(showFoam)
+      .toVar();
+  const amounts = {
+    density: either("density"),
+    freshness: either("freshness"),
+    nearby: field?.nearby.mul(showFoam).toVar() ?? float(0),
+  };
+  return painter.paint(pixel, amounts, squeeze, look.foam_detail.mul(showDetail), look);
 }

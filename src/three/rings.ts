@@ -10,7 +10,7 @@ import { BufferAttribute, BufferGeometry, Vector2, Vector4 } from "three/webgpu"
 import { type Pair, shader, type Vec3 } from "./nodes.js";
 
 /** The innermost spacing in m. */
-const SPACING = 0.25;
+export const FINEST_SPACING = 0.25;
 /** The cells from a ring's middle to its outer edge. Its hole reaches half as far. */
 const CELLS = 64;
 /** They reach 0.25 · 64 · 2⁸ = 4096 m. */
@@ -22,7 +22,7 @@ const MORPH = [CELLS - 18, CELLS - 2];
 /** A flat skirt carries the last edge this many times as far: to the horizon. */
 const SKIRT = 64;
 
-const spacingOf = (ring: number) => SPACING * 2 ** ring;
+const spacingOf = (ring: number) => FINEST_SPACING * 2 ** ring;
 
 /** A vertex's `position` is (cell along x, ring, cell along z). The material places it. */
 export function ringGeometry(): BufferGeometry {
@@ -50,7 +50,7 @@ export function ringGeometry(): BufferGeometry {
 
 const ringVertex = shader<"vec3">(/* wgsl */ `
 fn ring_vertex(vertex: vec3f, middles: vec4f, camera: vec2f) -> vec3f {
-  let spacing = ${SPACING} * f32(1u << u32(vertex.y));
+  let spacing = ${FINEST_SPACING} * f32(1u << u32(vertex.y));
   let reach = ${CELLS} * spacing;
   let on_lattice = clamp(middles.xy + vertex.xz * spacing, middles.zw - reach, middles.zw + reach);
   let away = abs(on_lattice - camera) / spacing;

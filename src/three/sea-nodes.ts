@@ -1,7 +1,8 @@
 /** An ocean's state on the GPU, as nodes. It holds for as long as the ocean keeps its textures. */
 import { uniform, vec2, vec3 } from "three/tsl";
-import type { Texture } from "three/webgpu";
+import { type Texture, Vector3 } from "three/webgpu";
 import { resolveSea } from "../config/sea.js";
+import { MAP_NAMES, type MapName } from "../gpu-backend/maps.js";
 import type { GpuSimulation } from "../gpu-backend/simulation.js";
 import type { Foam } from "../ocean/foam.js";
 import type { OceanReport } from "../ocean/gated-sea.js";
@@ -9,10 +10,12 @@ import type { Ocean } from "../ocean/ocean.js";
 import { type FoamWind, windOverTime } from "../surface/foam/wind.js";
 import { CascadeNodes, type Footprint } from "./cascade.js";
 import { FoamFields, FoamPainter } from "./foam.js";
+import { Glints } from "./glints.js";
 import { applyLook, createLook } from "./look.js";
-import { borrow, type Float, type Pair, type Vec2, type Vec3 } from "./nodes.js";
+import { borrow, type Float, type Pair, type Vec2, type Vec3, type Vec4 } from "./nodes.js";
 import { displacementOf, mapPoint, type Point } from "./point.js";
 import { Ripples } from "./ripples.js";
+import { Shore, shoalPoint } from "./shore.js";
 import { SwellNodes } from "./swell.js";
 
 export type GpuOcean = Ocean<GpuSimulation>;
@@ -22,7 +25,8 @@ const foamOf = (ocean: GpuOcean) => ocean.foam as Foam<GPUTexture> | undefined;
 /** All that a shader's text and its textures depend on. The rest is uniforms. */
 function makeUp(ocean: GpuOcean): unknown[] {
   const order = ocean.report.cascades.map(({ index }) => index).join();
-  return [ocean.simulation, foamOf(ocean), ocean.swell.length, order, finestSlot(ocean.report)];
+  const { simulation, swell, report, ground } = ocean;
+  return [simulation, foamOf(ocean), swell.length, order, finestSlot(report), !ground];
 }
 
 function finestSlot({ cascades }: OceanReport): number {
@@ -38,6 +42,12 @@ export class SeaNodes {
   readonly ripples = new Ripples();
   readonly foam: FoamFields | undefined;
   readonly painter: FoamPainter | undefined;
+  readonly shore: Shore | undefined;
+  readonly glints = new Glints();
+  /** The anchor in the scene, at the still water's level. */
+  readonly anchor = uniform(new Vector3());
+  /** 1 while the camera may be under water, and else 0. */
+  readonly wet = uniform(0);
   readonly look = createLook();
   /** The RMS height in m. */
   readonly heightRms = uniform(1);
@@ -63,7 +73,8 @@ export class SeaNodes {
     this.finest = this.cascades[finestSlot(ocean.report)];
     const foam = foamOf(ocean);
     this.foam = foam && new FoamFields(foam);
-    this.painter = foam && new FoamPainter();
+    this.shore = ocean.ground && new Shore(ocean.ground);
+    this.painter = (foam ?? this.shore) && new FoamPainter();
     this.#swell = ocean.swell.length > 0 ? new SwellNodes(ocean.swell.length) : undefined;
   }
 
@@ -74,7 +85,7 @@ export class SeaNodes {
 
   /** Brings every uniform up to date, for an anchor in the sea's own frame. */
   place(anchor: Pair): void {
-    const { report, time, origin, swell } = this.#ocean;
+    const { report, time, origin, swell, level, ground } = this.#ocean;
     const { config } = report;
     if (this.#configured?.report !== report) {
       this.#configured = { report, windAt: windOverTime(resolveSea(config)) };
@@ -89,7 +100,10 @@ export class SeaNodes {
     }
     this.#swell?.place(anchor, swell, time);
     this.ripples.place(anchor, drift, time, wind, report.cascades[finestSlot(report)]);
-    this.foam?.place([anchor[0] - origin[0], anchor[1] - origin[1]]);
+    const { x, z } = this.anchor.value.set(anchor[0] - origin[0], level, anchor[1] - origin[1]);
+    this.foam?.place([x, z]);
+    if (ground) this.shore?.place(anchor, ground, time / this.look.wash_period.value);
+    this.glints.place(anchor, time);
     const inWater: Pair = [anchor[0] - drift[0], anchor[1] - drift[1]];
     this.painter?.place(inWater, wind.direction, config.foamTexture);
   }
@@ -102,27 +116,31 @@ export class SeaNodes {
     return displacementOf(this.finish(mapPoint(sum, vec2(0), vec3(0)), at, spacing));
   }
 
+  /** The sum of one map of every cascade, over a pixel. */
+  sum(name: MapName, pixel: Footprint): Vec4 {
+    return this.cascades
+      .map((cascade) => cascade.read(name, pixel))
+      .reduce((total, one) => total.add(one));
+  }
+
   /** The exact surface, filtered over a pixel. */
   point(pixel: Footprint): Point {
-    const [displacement, slope, partials] = (["displacement", "slope", "jacobian"] as const).map(
-      (name) =>
-        this.cascades
-          .map((cascade) => cascade.read(name, pixel))
-          .reduce((total, one) => total.add(one)),
-    );
+    const [displacement, slope, partials] = MAP_NAMES.map((name) => this.sum(name, pixel));
     const sum = mapPoint(displacement.xyz, slope.xy, partials.xyz);
     return this.finish(sum, pixel.at, widthOf(pixel));
   }
 
-  /** Makes the sum of the cascades into the whole surface. */
+  /** Makes the sum of the cascades into the whole surface: with the swell, and over the ground. */
   finish(cascades: Point, at: Vec2, spacing: Float): Point {
-    return this.#swell?.addTo(cascades, at, spacing) ?? cascades;
+    const open = this.#swell?.addTo(cascades, at, spacing) ?? cascades;
+    return this.shore ? shoalPoint(open, this.shore.read(at).ramp) : open;
   }
 
   dispose(): void {
     for (const texture of this.#borrowed.values()) texture.dispose();
     this.foam?.dispose();
     this.painter?.dispose();
+    this.shore?.dispose();
   }
 }
 

@@ -23,7 +23,7 @@ import {
 } from "three/webgpu";
 import { z } from "zod";
 import { between, finite } from "../config/quantity.js";
-import { airMass, RAYLEIGH_DEPTH, SUN_IRRADIANCE, skyRadiance } from "./sky-shader.js";
+import { airMass, OVERCAST, RAYLEIGH_DEPTH, SUN_IRRADIANCE, skyRadiance } from "./sky-shader.js";
 
 export interface SkyOptions {
   /** The sun's height above the horizon, from 0 to 90 degrees. Default 25. */
@@ -100,7 +100,7 @@ export class OceanSky extends Group {
     this.#uniforms.cover.value = cloudCover;
     this.sun.position.copy(sun.value).multiplyScalar(SUN_DISTANCE);
     this.sun.color.setFromVector3(sunlight.value);
-    this.sun.intensity = SUN_IRRADIANCE * (1 - MathUtils.smoothstep(cloudCover, 0.5, 1));
+    this.sun.intensity = SUN_IRRADIANCE * (1 - MathUtils.smoothstep(cloudCover, ...OVERCAST));
     this.#options = parsed.data;
     this.#painted = false;
   }

@@ -11,7 +11,7 @@ export interface TilingLayout {
   /** The units after which it repeats. */
   readonly period?: number;
   /** Added to the pattern's coordinates. */
-  readonly shift?: number;
+  readonly shift?: Pair;
 }
 
 export class Tiling {
@@ -19,11 +19,14 @@ export class Tiling {
   readonly #offset = uniform(new Vector2());
 
   /** @param anchor The point in m that shaders measure from, in the pattern's own frame. */
-  place([x, z]: Pair, { size, angle = 0, period = 1, shift = 0 }: TilingLayout): void {
+  place([x, z]: Pair, { size, angle = 0, period = 1, shift = [0, 0] }: TilingLayout): void {
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     const axes = this.#axes.value.set(cos / size[0], sin / size[0], -sin / size[1], cos / size[1]);
-    const wrap = (value: number) => value - period * Math.round(value / period) + shift;
-    this.#offset.value.set(wrap(axes.x * x + axes.y * z), wrap(axes.z * x + axes.w * z));
+    const wrap = (value: number) => value - period * Math.round(value / period);
+    this.#offset.value.set(
+      wrap(axes.x * x + axes.y * z + shift[0]),
+      wrap(axes.z * x + axes.w * z + shift[1]),
+    );
   }
 
   /** The pattern's coordinates at x and z from the anchor. */

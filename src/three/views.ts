@@ -32,7 +32,7 @@ const PAINTERS: Record<string, Painter> = {
   },
   foam(sea, pixel) {
     const foam = sea.foam?.read(pixel);
-    return foam ? vec3(foam.y, foam.y.max(foam.x.mul(0.4)), foam.x) : vec3(0);
+    return foam ? mix(vec3(0, 0.3, 1).mul(foam.density), vec3(1), foam.freshness) : vec3(0);
   },
   position: () => positionWorld,
 };

@@ -1,0 +1,37 @@
+/** The sea from below: the sky in Snell's window, and around it the water's own reflection. */
+import { exp, float, mix, reflect, refract, vec2, vec3 } from "three/tsl";
+import { type Surroundings, sumOver } from "./lighting.js";
+import type { Look } from "./look.js";
+import type { Float, Vec3 } from "./nodes.js";
+import { FACETS, facet, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
+import type { Patch } from "./patch.js";
+import { bodyColor, glow } from "./water.js";
+
+/** Mirrors a direction in the level surface. Then the facets of the view from above serve. */
+const flip = (direction: Vec3) => direction.mul(vec3(1, -1, 1));
+
+export function fromBelow(look: Look, patch: Patch, around: Surroundings): Vec3 {
+  const { variance, foam, depth } = patch;
+  const eye = flip(patch.eye).toVar();
+  const slope = seenSlope(patch.slope.negate(), eye).toVar();
+  const body = bodyColor(look, depth).mul(around.daylight).toVar();
+  // The roughness spreads each light into a Gaussian lobe, with this variance in rad².
+  const spread = variance.dot(vec2(0.1)).add(3e-4).toVar();
+  const peak = look.glitter_strength.div(spread.mul(2 * Math.PI)).toVar();
+
+  let sum: Vec3 = vec3(0);
+  let area: Float = float(0);
+  for (const deviations of FACETS) {
+    const one = facet(deviations, eye, slope, variance).toVar();
+    const mirrored = glow(body, reflect(eye.negate(), one.xyz).y.negate());
+    // Past the critical angle there is no ray, and all is reflected.
+    const out = flip(refract(eye.negate(), one.xyz, REFRACTIVE_INDEX)).toVar();
+    const lamps = sumOver(around.lights, (light) => exp(out.dot(light).sub(1).div(spread)));
+    const sky = around.sky(vec3(out.x, out.y.abs().add(0.01), out.z), 0.1).add(lamps.mul(peak));
+    const reflectance = fresnel(one.xyz.dot(eye), 1 / REFRACTIVE_INDEX);
+    // The whole sky is pressed into the window, which makes it brighter by the index squared.
+    sum = sum.add(mix(sky.mul(REFRACTIVE_INDEX ** 2), mirrored, reflectance).mul(one.w));
+    area = area.add(one.w);
+  }
+  return mix(sum.div(area), look.foam_color.mul(around.daylight).mul(0.4), foam.cover);
+}

@@ -1,0 +1,60 @@
+/** The water between the surface and what lies behind it, seen from above. */
+import {
+  cameraProjectionMatrix,
+  cameraViewMatrix,
+  cameraWorldMatrix,
+  getScreenPosition,
+  positionView,
+  refract,
+  screenUV,
+  smoothstep,
+  vec3,
+  vec4,
+} from "three/tsl";
+import type { Backdrop } from "./backdrop.js";
+import { UP } from "./lighting.js";
+import type { Look } from "./look.js";
+import type { Float, Vec3 } from "./nodes.js";
+import { REFRACTIVE_INDEX } from "./optics.js";
+import type { Patch } from "./patch.js";
+import { transmittance } from "./water.js";
+
+/** In m. Deeper things are bent no further: only what is on the screen can be shown. */
+const DEEPEST_BEND = 4;
+/** The surface fades in over this much water, in m, so that it meets nothing in a hard line. */
+const SOFT_EDGE = 0.03;
+
+export interface Column {
+  /** What lies behind, bent by the waves, and the share of it that comes through. */
+  readonly behind: Vec3;
+  readonly through: Vec3;
+  /** From 0, where there is no water to see, to 1. */
+  readonly presence: Float;
+}
+
+export function seeColumn(backdrop: Backdrop, { eye, slope, depth }: Patch, look: Look): Column {
+  const dropTo = (point: Vec3) => cameraWorldMatrix.mul(vec4(positionView.sub(point), 0)).y;
+  const pathTo = (point: Vec3) => {
+    // A refracted ray is steeper than the line of sight, and reaches the same depth sooner.
+    const straight = point.length().sub(positionView.length());
+    return dropTo(point).max(0).div(level.y.negate()).add(straight.mul(0.02)).min(straight).toVar();
+  };
+  const inward = (normal: Vec3) => refract(eye.negate(), normal, 1 / REFRACTIVE_INDEX);
+  const level = inward(UP).toVar();
+  const straight = pathTo(backdrop.position(screenUV));
+
+  // Only the waves' share of the bend is drawn. A level surface's would slide the whole bed.
+  const bend = inward(vec3(slope.x.negate(), 1, slope.y.negate()).normalize()).sub(level);
+  const reach = straight.clamp(0, DEEPEST_BEND).mul(look.refraction);
+  const aside = positionView.add(cameraViewMatrix.mul(vec4(bend.mul(reach), 0)).xyz);
+  const bentUv = getScreenPosition(aside, cameraProjectionMatrix).clamp(0.001, 0.999).toVar();
+  const bent = pathTo(backdrop.position(bentUv));
+  // What stands in front of the water must not show in it.
+  const valid = bent.greaterThan(0);
+  const water = depth ? straight.min(depth) : straight;
+  return {
+    behind: backdrop.color(valid.select(bentUv, screenUV)).toVar(),
+    through: transmittance(look, valid.select(bent, straight)).toVar(),
+    presence: smoothstep(0, SOFT_EDGE, water).toVar(),
+  };
+}

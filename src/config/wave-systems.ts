@@ -6,7 +6,7 @@ import { elfouhaily } from "../spectrum/spectra/elfouhaily.js";
 import { jonswapByHeight, jonswapByWind, piersonMoskowitz } from "../spectrum/spectra/jonswap.js";
 import { ochiHubble, ochiHubblePeak } from "../spectrum/spectra/ochi-hubble.js";
 import { phillips } from "../spectrum/spectra/phillips.js";
-import { tableSpectrum, tableSpreading } from "../spectrum/spectra/table.js";
+import { padded, tableSpectrum, tableSpreading } from "../spectrum/spectra/table.js";
 import { tma } from "../spectrum/spectra/tma.js";
 import { torsethaugen } from "../spectrum/spectra/torsethaugen.js";
 import { withBackscatter } from "../spectrum/spreading/backscatter.js";
@@ -22,6 +22,7 @@ import { elfouhailySpreading } from "../spectrum/spreading/elfouhaily.js";
 import {
   firstMomentLobe,
   maximumEntropy,
+  peakRays,
   sampledDistribution,
 } from "../spectrum/spreading/measured.js";
 import { swellExponent, withSwell } from "../spectrum/spreading/swell.js";
@@ -102,6 +103,13 @@ function measuredSpreading(wave: Wave): Spreading {
   return tableSpreading(wave, rows);
 }
 
+/** A table's rays are its columns, and the two beyond them at which a sector has fallen to 0. */
+function raysOf({ angles, a1 = [], b1, backscatter }: Wave): number[] {
+  const forward = angles ? padded(angles) : a1.flatMap((a, row) => peakRays(a, b1[row]));
+  const back = backscatter ? forward.map((angle) => angle + Math.PI) : [];
+  return [...new Set([...forward, ...back])].map(wrapAngle);
+}
+
 /** @param wind Null where there is none, or too little to raise waves. */
 function spreadingOf(wave: Wave, peak: number, wind: WindForcing | null, water: Water): Spreading {
   const { spreading, swell } = wave;
@@ -156,6 +164,7 @@ export function resolveWave(
     knots: [...new Set([...knots, peak, ...joins.map((x) => x * peak)])].sort((a, b) => a - b),
     spreading: wave.backscatter ? withBackscatter(spreading, wave.backscatter) : spreading,
     direction: wrapAngle(((wave.directionDeg % 360) * Math.PI) / 180),
+    rays: raysOf(wave),
   };
   return { system, forcing };
 }

@@ -15,7 +15,8 @@ const CONVENTIONS = {
   direction: "where waves travel to, from +x toward +z",
   dispersion: "ω² = (g k + τ k³) tanh(k d), with τ = surface tension / density",
   density: "P = S(ω) D(ω, θ) (dω/dk) / k, with S one-sided and ∫ D dθ = 1",
-  seeding: "a = √(w P Δk² / 2) ζ, with ζ from Philox4x32-10 at (mode x, mode z, cascade, 0)",
+  seeding:
+    "a = √(V / 2) ζ, with V = ∫ w P d²k over the cell and ζ from Philox4x32-10 at (mode x, mode z, cascade, 0)",
   evolution: "H = exp(−i k·U t) [a(k) exp(−iωt) + conj a(−k) exp(+iωt)]",
   displacement: "χ i (k / |k|) H, so positive choppiness χ sharpens crests",
 } as const;

@@ -35,8 +35,8 @@ export function checkNormalisation({ cascade }: SeededCascade): Check {
   const panels = Array.from({ length: 15 }, (_, at) => ((at - 7) * Math.PI) / 8);
   const errors = [0.1, 0.3, 0.5, 0.7, 0.9].flatMap((across) => {
     const omega = angularFrequency(band.kMin * (band.kMax / band.kMin) ** across, water);
-    return systems.map(({ spreading }) =>
-      Math.abs(integrate(spreading(omega), -Math.PI, Math.PI, panels) - 1),
+    return systems.map(({ spreading, rays = [] }) =>
+      Math.abs(integrate(spreading(omega), -Math.PI, Math.PI, [...panels, ...rays]) - 1),
     );
   });
   return checkAtMost("normalisation", Math.max(0, ...errors), VARIANCE_LIMIT / 10, "|∫ D dθ − 1|");

@@ -2,9 +2,9 @@
  * The variance of each cell of a cascade's grid: V = ∫ w P d²k over the cell.
  *
  * The centre's value stands for a cell where P is smooth. A cell is integrated instead when it
- * is near k = 0, when a band edge or a knot of the spectrum crosses it, or when P curves sharply
- * there. Each wave system is judged alone, and no rule looks at the resolution. These rules are
- * fixed for good, since they decide which sea a seed gives.
+ * is near k = 0, when a band edge, a knot of the spectrum or a ray of the spreading crosses it, or
+ * when P curves sharply there. Each wave system is judged alone, and no rule looks at the
+ * resolution. These rules are fixed for good, since they decide which sea a seed gives.
  *
  * Lengths here are in cells. The work runs over one octant, 0 ≤ z ≤ x, since a cell and its
  * seven mirror images share their radii.
@@ -13,6 +13,7 @@ import { powerWindow, windowEdges } from "./bands.js";
 import { bandReach, type Cascade, radialDensity } from "./cascade.js";
 import { cellIntegrator, imageAngle, imageOffset, type Ring } from "./cell-integral.js";
 import { angularFrequency, wavenumber } from "./dispersion.js";
+import { rayFinder } from "./rays.js";
 import { type WaveSystem, wrapAngle } from "./wave-system.js";
 
 /** Cells whose centres are nearer than this to k = 0 are always integrated. */
@@ -48,6 +49,7 @@ function addSystem(variances: Float64Array, cascade: Cascade, system: WaveSystem
   const windowAt = (radius: number) => powerWindow(radius * step, band);
   const centres = sampleCentres(ringAt, system.direction, reach + 1, inner - 2, outer + 2);
   const integrate = cellIntegrator({ ringAt, windowAt, breaks, direction: system.direction });
+  const raysThrough = rayFinder(system);
   const origin = (size / 2) * (size + 1);
 
   for (let x = 1; x <= reach; x++) {
@@ -57,9 +59,11 @@ function addSystem(variances: Float64Array, cascade: Cascade, system: WaveSystem
       if (furthest <= inner || nearest >= outer) continue;
       while (breaks[nextBreak] <= nearest) nextBreak++;
       const radius = Math.sqrt(x * x + z * z);
+      const rays = raysThrough(x, z);
+      const crossed = breaks[nextBreak] < furthest || rays.length > 0;
 
-      if (radius < NEAR_RADIUS || breaks[nextBreak] < furthest || isRough(centres, x, z)) {
-        const parts = integrate(x, z);
+      if (radius < NEAR_RADIUS || crossed || isRough(centres, x, z)) {
+        const parts = integrate(x, z, rays);
         for (let image = 0; image < 8; image++) {
           variances[origin + imageOffset(image, x, z, size)] += parts[image];
         }

@@ -28,6 +28,11 @@ export interface WaveSystem extends FrequencySpectrum {
   readonly spreading: Spreading;
   /** Where the waves travel to, in radians from +x toward +z, in [−π, π]. */
   readonly direction: number;
+  /**
+   * Angles from the direction, in [−π, π], where D has a corner or a peak so thin that sampling
+   * could miss it. Quadratures split there.
+   */
+  readonly rays?: readonly number[];
 }
 
 /** Brings any angle in radians into [−π, π]. */

@@ -24,6 +24,10 @@ const MOST_FIRST = 0.999;
  */
 const MOST_ROOT = 0.96;
 
+/** From this |c1|, a spread of 5.7°, the peak has rays: its own, and one this many radians aside. */
+const NARROW_FIRST = 0.995;
+const NARROW_SIDE = 0.04;
+
 /** Whether both roots lie within `MOST_ROOT`, by Schur and Cohn's test. */
 function isWideEnough([phi1Re, phi1Im, phi2Re, phi2Im]: readonly number[]): boolean {
   const [re, im] = [phi2Re / MOST_ROOT ** 2, phi2Im / MOST_ROOT ** 2];
@@ -56,6 +60,12 @@ export function maximumEntropy(a1: number, b1: number, a2: number, b2: number): 
     const y = sin - phi1Im - phi2Im * cos + phi2Re * sin;
     return scale / (x * x + y * y);
   };
+}
+
+/** Angles on and beside the peak of a distribution whose c1 makes it only a few degrees wide. */
+export function peakRays(a1: number, b1: number): number[] {
+  if (Math.hypot(a1, b1) < NARROW_FIRST) return [];
+  return [-1, 0, 1].map((side) => Math.atan2(b1, a1) + side * NARROW_SIDE);
 }
 
 /** With c1 alone: the cos-2s lobe that has it, with s = |c1| / (1 − |c1|). */

@@ -68,7 +68,8 @@ function withQuality(config: Data, name: string, patch: Data): Data {
 /**
  * Checks a configuration and fills it in.
  *
- * @param base A whole configuration, of which `input` is a change.
+ * @param base A whole configuration, of which `input` is a change. An input that states its
+ *   `version` is whole itself, and takes nothing from it.
  * @throws RangeError that names the field.
  */
 export function parseConfig(input: unknown, base?: OceanConfig): ParsedConfig {
@@ -76,7 +77,7 @@ export function parseConfig(input: unknown, base?: OceanConfig): ParsedConfig {
     throw new TypeError(`a configuration must be an object, got ${shown(input)}`);
   }
   const { preset, quality } = parseFields(basesSchema, input);
-  const start: Data = { ...base };
+  const start: Data = input.version ? {} : { ...base };
   // In a program, deep water is often written as an infinite depth.
   const patch = input.depth === Infinity ? { ...input, depth: null } : input;
   const merged = mergeConfig(preset ? withPreset(start, preset) : start, patch);

@@ -5,6 +5,8 @@ import { z } from "zod";
 export function shown(value: unknown): string {
   if (value === undefined) return "nothing";
   if (typeof value === "function") return "a function";
+  if (typeof value === "bigint") return `${value}n`;
+  if (ArrayBuffer.isView(value)) return `a typed array (${value.constructor.name})`;
   const text =
     typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : value;
   return String(text).replace(/^(.{60}).+$/, "$1…");
@@ -12,10 +14,16 @@ export function shown(value: unknown): string {
 
 /** Zod's parameters for the message "must be `rule`, got …". */
 export function must(rule: string) {
-  return { error: ({ input }: { input?: unknown }) => `must be ${rule}, got ${shown(input)}` };
+  // A number in quotes would seem to meet the rule.
+  const kind = (input: unknown) =>
+    typeof input === "string" && /^\s*-?\.?\d/.test(input) ? "the text " : "";
+  return {
+    error: ({ input }: { input?: unknown }) => `must be ${rule}, got ${kind(input)}${shown(input)}`,
+  };
 }
 
-const inUnit = (value: number, unit: string) => `${value} ${unit}`.trim();
+const inUnit = (value: number, unit: string) =>
+  `${value < 1e7 ? value : value.toExponential().replace("+", "")} ${unit}`.trim();
 
 /** Any finite number. */
 export function finite(unit: string) {

@@ -13,16 +13,39 @@ export function fieldPath(path: readonly PropertyKey[]): string {
   return path.map(step).join("").replace(/^\./, "");
 }
 
+/** A schema without its default or its optional wrapper. */
+function bare(schema: z.core.$ZodType): z.core.$ZodType {
+  if ("innerType" in schema._zod.def) return bare(schema._zod.def.innerType as z.core.$ZodType);
+  return schema instanceof z.ZodPipe ? bare(schema.in) : schema;
+}
+
+/** The path to a field of this name one level down: in an object, or in a list's first entry. */
+function homeOf(name: string, { shape }: z.ZodObject): PropertyKey[] | undefined {
+  for (const [parent, wrapped] of Object.entries(shape)) {
+    const child = bare(wrapped);
+    const inner = child instanceof z.ZodArray ? bare(child.element) : child;
+    if (inner instanceof z.ZodObject && Object.hasOwn(inner.shape, name)) {
+      return inner === child ? [parent, name] : [parent, 0, name];
+    }
+  }
+  return undefined;
+}
+
+/** A name that the given one begins, as `direction` does `directionDeg`, or else the closest. */
+function nearestName(given: string, names: readonly string[]): string {
+  const plain = (name: string) => name.slice(0, 60).toLowerCase().replace(/[-_ ]/g, "");
+  const begun = names.filter((name) => plain(name).startsWith(plain(given)));
+  const rivals = begun.length > 0 ? begun : names;
+  return rivals[rivals.map(plain).indexOf(closest(plain(given), rivals.map(plain)))];
+}
+
 /** One warning for each field of `value`, at any depth, that the schema would drop. */
 export function unknownFields(
-  schema: z.core.$ZodType,
+  wrapped: z.core.$ZodType,
   value: unknown,
   path: readonly PropertyKey[] = [],
 ): string[] {
-  if ("innerType" in schema._zod.def) {
-    return unknownFields(schema._zod.def.innerType as z.core.$ZodType, value, path);
-  }
-  if (schema instanceof z.ZodPipe) return unknownFields(schema.in, value, path);
+  const schema = bare(wrapped);
   if (schema instanceof z.ZodArray && Array.isArray(value)) {
     return value.flatMap((entry, at) => unknownFields(schema.element, entry, [...path, at]));
   }
@@ -30,7 +53,10 @@ export function unknownFields(
   return Object.entries(value).flatMap(([name, field]) => {
     const here = [...path, name];
     if (Object.hasOwn(schema.shape, name)) return unknownFields(schema.shape[name], field, here);
-    const nearest = closest(name.slice(0, 60), Object.keys(schema.shape));
+    const home = homeOf(name, schema);
+    const nearest = home
+      ? fieldPath([...path, ...home])
+      : nearestName(name, Object.keys(schema.shape));
     return [`${fieldPath(here)} is unknown and was ignored. The nearest name is ${nearest}.`];
   });
 }

@@ -20,7 +20,9 @@ test("every field has a default", () => {
 test.each([
   [{ waves: [{ spectrum: "jonswop" }] }, /^waves\[0\]\.spectrum .*jonswop/],
   [{ depth: -3 }, /^depth must be .* m, got -3$/],
-  [{ depth: 0 }, /^depth /],
+  [{ depth: 0 }, /^depth must be from 0.001 to 1e12 m, got 0$/],
+  [{ depth: "30" }, /^depth .* got the text "30"$/],
+  [{ current: new Float32Array(2) }, /^current .* got a typed array \(Float32Array\)$/],
   [{ gravity: Number.NaN }, /^gravity .*NaN$/],
   [{ current: [0, Infinity] }, /^current\[1\] /],
   [{ current: [1] }, /^current/],
@@ -79,6 +81,18 @@ test("an unknown field, at any depth, is a warning with the nearest name", () =>
   ]);
 });
 
+test.each([
+  [{ windSpeed: 12 }, "waves[0].windSpeed"],
+  [{ hs: 2 }, "waves[0].hs"],
+  [{ patchSize: 100 }, "cascades[0].patchSize"],
+  [{ waves: [{ direction: 30 }] }, "directionDeg"],
+  [{ waves: [{ wind: 3 }] }, "windSpeed"],
+  [{ waves: [{ Tp: 3 }] }, "tp"],
+  [{ DEPTH: 3 }, "depth"],
+])("%j, misplaced or shortened, is pointed to %s", (input, meant) => {
+  expect(parseConfig(input).warnings[0]).toContain(`The nearest name is ${meant}.`);
+});
+
 test("a field named __proto__ is only an unknown field", () => {
   const { config, warnings } = parseConfig(JSON.parse('{"__proto__": {"depth": 4}}'));
   expect(config.depth).toBeUndefined();
@@ -119,6 +133,11 @@ describe("a merge", () => {
     expect(parse({ preset: "calm" }, running)).toEqual(
       parse({ preset: "calm", seed: 9, quality: "low" }),
     );
+  });
+
+  test("of a saved configuration keeps nothing of the running one", () => {
+    const saved = parse({ cascades: [{ patchSize: 90 }] });
+    expect(parse(JSON.parse(JSON.stringify(saved)), swell)).toEqual(saved);
   });
 
   test("of a tier can be undone, and yields to the other fields", () => {

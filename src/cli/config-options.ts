@@ -19,22 +19,17 @@ export function addConfigOptions(command: Command): Command {
     .option("--quality <name>", `a tier that the file overrides: ${qualities().join(", ")}`);
 }
 
-/**
- * Reads and checks the configuration, and prints its warnings.
- *
- * @param base What the flags and the file are laid over.
- */
+/** Reads and checks the configuration, and prints its warnings. */
 export function loadConfig(
   path: string | undefined,
   { preset, quality }: ConfigFlags,
   terminal: Terminal,
-  base?: OceanConfig,
 ): OceanConfig {
   const file = path === undefined ? {} : readJson(path);
   const input = isData(file)
     ? { ...file, preset: preset ?? file.preset, quality: quality ?? file.quality }
     : file;
-  const { config, warnings } = parseConfig(input, base);
+  const { config, warnings } = parseConfig(input);
   for (const warning of warnings) terminal.note(`warning: ${warning}`);
   return config;
 }

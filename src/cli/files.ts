@@ -34,9 +34,22 @@ export function readJson(path: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new SyntaxError(
-      `${path} is not valid JSON: ${(error as Error).message.replace(/\s+/g, " ")}`,
-    );
+    const reason = (error as Error).message
+      .replace(/\s+/g, " ")
+      .replace(/(in JSON )?at position (\d+).*/, (_, __, at) => {
+        return `on line ${text.slice(0, Number(at)).split("\n").length}`;
+      });
+    throw new SyntaxError(`${path} is not valid JSON: ${reason}`);
+  }
+}
+
+/** Makes a file's folder, and returns the highest one that was new. */
+function makeFolder(path: string): string | undefined {
+  try {
+    return mkdirSync(dirname(resolve(path)), { recursive: true });
+  } catch (error) {
+    if (!["EEXIST", "ENOTDIR"].includes((error as { code: string }).code)) throw error;
+    throw new Error(`cannot make the folder ${dirname(path)}: a file is in the way`);
   }
 }
 
@@ -54,7 +67,7 @@ export async function writeFiles(
       if (existsSync(path) && statSync(path).isDirectory()) {
         throw new Error(`cannot write ${path}: it is a folder`);
       }
-      const made = mkdirSync(dirname(resolve(path)), { recursive: true });
+      const made = makeFolder(path);
       if (made) madeFolders.push(made);
       const temporary = `${path}.${process.pid}.partial`;
       staged.set(path, temporary);

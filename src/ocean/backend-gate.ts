@@ -4,8 +4,8 @@ import { type Check, checkAtMost, formatFigure, GateError, type Report } from ".
 import { worstChecks } from "../gates/sea-verdict.js";
 import { defaultTolerances } from "../gates/tolerances.js";
 import { gateTransform } from "../gates/verify-transform.js";
-import { FIELD_NAMES, type Fields } from "../spectrum/fields.js";
-import type { Backend, Simulation } from "./backend.js";
+import { FIELD_NAMES, type FieldName, type Fields } from "../spectrum/fields.js";
+import type { Backend, FieldView, Simulation } from "./backend.js";
 import { type GateCase, gateCases, type SlotCase } from "./gate-cases.js";
 
 /**
@@ -98,6 +98,7 @@ async function runCase(
   const slots = sizes.map((size, slot) => forSlot(slot, size));
   // Limits are fixed before the backend sees the modes, which it could change.
   const limits = slots.map((slotCase, slot) => fieldLimit(precision, slotCase, time(slot)));
+  if (oneByOne) rehearse(simulation, slots);
   for (const [slot, { modes }] of slots.entries()) simulation.load(slot, modes);
   simulation.step(oneByOne ? 0 : time(0));
 
@@ -106,15 +107,50 @@ async function runCase(
     if (oneByOne) simulation.step(time(slot), slot);
     // Before `read`, which may write the maps again. Only dense fields are too large to underflow.
     const maps = name === "dense" ? await simulation.mapErrors?.(slot) : undefined;
+    const view = simulation.view?.(slot);
+    const errorOf = (field: FieldName, values?: ArrayLike<number>) =>
+      fieldError(slotCase.fields[field], slotCase.scale, values);
+    const inView = view && FIELD_NAMES.map((field) => errorOf(field, withoutStride(view, field)));
     const actual = await simulation.read(slot);
-    for (const field of FIELD_NAMES) {
-      const error = fieldError(slotCase.fields[field], slotCase.scale, actual?.[field]);
+    for (const [at, field] of FIELD_NAMES.entries()) {
+      const error = errorOf(field, actual?.[field]);
       const detail = `relative L2 on the ${name} case at N = ${sizes[slot]}, t = ${time(slot)} s`;
       checks.push(checkAtMost(`step ${field}`, error, limits[slot], detail));
+      if (inView) {
+        checks.push(checkAtMost(`step ${field}`, inView[at], limits[slot], `${detail}, in view`));
+      }
       if (maps) checks.push(checkAtMost(`map ${field}`, maps[field], MAP_LIMIT, detail));
     }
   }
   return checks;
+}
+
+/**
+ * Loads and steps other values in the very arrays that come next, as a change of wind does, so
+ * that a backend which takes the same array for the same modes is found out.
+ */
+function rehearse(simulation: Simulation, slots: readonly SlotCase[]): void {
+  const negate = () => {
+    for (const { modes } of slots) {
+      const { coefficients } = modes;
+      for (let at = 0; at < coefficients.length; at++) coefficients[at] = -coefficients[at];
+    }
+  };
+  negate();
+  for (const [slot, { modes }] of slots.entries()) {
+    simulation.load(slot, { ...modes, current: [0, 0], choppiness: 0 });
+  }
+  simulation.step(0);
+  negate();
+}
+
+/** A copy of one field of a view, with its rows end to end. */
+function withoutStride({ size, stride, fields }: FieldView, name: FieldName): Float64Array {
+  const copy = new Float64Array(size * size);
+  for (let z = 0; z < size; z++) {
+    copy.set(fields[name].subarray(z * stride, z * stride + size), z * size);
+  }
+  return copy;
 }
 
 /** In f64: the transform's limit, and four roundings of the largest phase. */

@@ -24,10 +24,12 @@ function planted({ transform = sound.transform, ...parts } = {}) {
       return {
         load(slot, modes) {
           if (modes.patchSize % 1 === 0.5) log.production++;
+          if (parts.skips?.(modes, slot)) return;
           inner.load(slot, parts.modes?.(modes, slot) ?? modes);
         },
         step: (time, slot) => (parts.step ? parts.step(inner, time, slot) : inner.step(time, slot)),
         read: (slot) => parts.read?.(inner, slot) ?? inner.read(slot),
+        view: (slot) => parts.view?.(inner, slot) ?? inner.view(slot),
         destroy() {
           log.destroyed++;
           inner.destroy();
@@ -57,6 +59,17 @@ function keepsOldModes() {
   };
 }
 
+function skipsTheSame(array) {
+  const held = [];
+  return {
+    skips(modes, slot) {
+      const same = held[slot] === modes[array];
+      held[slot] = modes[array];
+      return same;
+    },
+  };
+}
+
 describe("a faulty backend is refused, and has seen no production coefficient", () => {
   test.each([
     [
@@ -76,6 +89,13 @@ describe("a faulty backend is refused, and has seen no production coefficient", 
     ["negated choppiness", { modes: (modes) => ({ ...modes, choppiness: -modes.choppiness }) }],
     ["a reach one short", { modes: (modes) => ({ ...modes, reach: modes.reach - 1 }) }],
     ["modes left from an earlier load", keepsOldModes()],
+    ["no load while the coefficients are the same array", skipsTheSame("coefficients")],
+    ["no load while ω is the same array", skipsTheSame("omega")],
+    ["every slot viewing the first", { view: (inner) => inner.view(0) }],
+    [
+      "a view with a wrong stride",
+      { view: (inner, slot) => ({ ...inner.view(slot), stride: 63 }) },
+    ],
     ["every slot reading the first", { read: (inner) => inner.read(0) }],
     ["slopes exchanged", changing("hx", (_, { hz }) => hz)],
     ["a field that is missing", changing("dxz", () => undefined)],

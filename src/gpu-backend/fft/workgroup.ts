@@ -67,11 +67,7 @@ export const compileWorkgroupLines: CompileLines = async (device, pass) => {
 
 function kernelCode(pass: LinePass, shape: Shape, radices: readonly number[]): string {
   const { points, lines, neighbours } = shape;
-  const stages = radices.map((radix, stage) => {
-    const span = points ** stage;
-    const last = stage === radices.length - 1;
-    return stageCode(radix, span, points) + (last ? "" : `\n  exchange(thread, home, ${span}u);`);
-  });
+  const stages = radices.map((radix, stage) => stageCode(radix, points ** stage, points));
   const index = (m: number) => `thread + ${m} * THREADS`;
   const inspection = `if inspecting() {
     ${unroll(points, (m) => `inspect(${index(m)}, held[${m}]);`, "\n    ")}
@@ -105,19 +101,28 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lo
 `;
 }
 
-/** One stage, in place. A last stage of a smaller radix gives each thread several butterflies. */
+/**
+ * One stage, in place. A last stage of a smaller radix gives each thread several butterflies. The
+ * twiddles are asked for before the exchange, so that they arrive while it waits at its barriers.
+ */
 function stageCode(radix: number, span: number, points: number): string {
   const count = points / radix;
-  return unroll(count, (butterfly) => {
-    const point = (m: number) => `held[${butterfly + m * count}]`;
-    const twiddled = (m: number) =>
-      m === 0 || span === 1 ? point(m) : `times(${point(m)}, twiddles[${m * span} + k])`;
-    return /* wgsl */ `{
-    let k = (thread + ${butterfly} * THREADS) % ${span};
-    let out = dft${radix}(${unroll(radix, twiddled, ", ")});
-    ${unroll(radix, (m) => `${point(m)} = out[${m}];`, " ")}
+  const twiddle = (at: number) => {
+    const k = `(thread + ${at % count} * THREADS) % ${span}`;
+    return `let w${at} = twiddles[${Math.floor(at / count) * span} + ${k}];`;
+  };
+  const twiddled = (at: number) =>
+    span === 1 || at < count ? `held[${at}]` : `times(held[${at}], w${at})`;
+  const butterfly = (first: number) => /* wgsl */ `{
+      let out = dft${radix}(${unroll(radix, (m) => twiddled(first + m * count), ", ")});
+      ${unroll(radix, (m) => `held[${first + m * count}] = out[${m}];`, " ")}
+    }`;
+  if (span === 1) return butterfly(0);
+  return /* wgsl */ `{
+    ${unroll(points - count, (n) => twiddle(count + n), "\n    ")}
+    exchange(thread, home, ${span / points}u);
+    ${unroll(count, butterfly, " ")}
   }`;
-  });
 }
 
 /** Moves a stage's outputs to the threads that need them next. */

@@ -45,11 +45,21 @@ export function mergeConfig(base: Data, patch: Data): Data {
   return { ...rest, waves: mergeList(base.waves, waves, mergeSystem) };
 }
 
+/** JSON would drop a function, and the sea would load as another. This text is refused instead. */
+function namingFunctions(this: Data): Data {
+  const named = (value: unknown) =>
+    typeof value === "function" ? "a function, which JSON cannot hold" : value;
+  return Object.fromEntries(Object.entries(this).map(([name, value]) => [name, named(value)]));
+}
+
 /** A deep copy. A user's functions are shared. */
 export function copyData<T>(value: T): T {
   if (Array.isArray(value)) return value.map(copyData) as T;
   if (!isData(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, at]) => [name, copyData(at)])) as T;
+  const copy = Object.fromEntries(Object.entries(value).map(([name, at]) => [name, copyData(at)]));
+  const hasFunction = Object.values(copy).some((field) => typeof field === "function");
+  if (hasFunction) Object.defineProperty(copy, "toJSON", { value: namingFunctions });
+  return copy as T;
 }
 
 /** Deep equality. A user's functions are equal only to themselves. */

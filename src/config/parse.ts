@@ -84,3 +84,10 @@ export function parseConfig(input: unknown, base?: OceanConfig): ParsedConfig {
   const config = parseFields(configSchema, quality ? withQuality(merged, quality, patch) : merged);
   return { config: copyData(config as OceanConfig), warnings: unknownFields(fileSchema, input) };
 }
+
+/** A whole configuration, for a function that has no `onWarning`: warnings go to the console. */
+export function readConfig(input: unknown): OceanConfig {
+  const { config, warnings } = parseConfig(input);
+  for (const warning of warnings) console.warn(`spectral-ocean: ${warning}`);
+  return config;
+}

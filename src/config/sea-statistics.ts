@@ -2,7 +2,7 @@
 import { windowEdges } from "../spectrum/bands.js";
 import { sumOfSpectra } from "../spectrum/spectra/combine.js";
 import { densityInHertz, type SeaStatistics, systemStatistics } from "../spectrum/statistics.js";
-import { parseConfig } from "./parse.js";
+import { readConfig } from "./parse.js";
 import { shown } from "./quantity.js";
 import type { OceanConfigInput } from "./schema.js";
 import { resolveSea } from "./sea.js";
@@ -17,7 +17,7 @@ export function seaStatistics(
   config: OceanConfigInput = {},
   options: { readonly slopeCutoff?: number } = {},
 ): SeaStatistics {
-  const { systems, water, cascades } = resolveSea(parseConfig(config).config);
+  const { systems, water, cascades } = resolveSea(readConfig(config));
   const { slopeCutoff = Math.max(...cascades.map(({ band }) => windowEdges(band)[3])) } = options;
   if (!(slopeCutoff > 0 && slopeCutoff <= 1e9)) {
     throw new RangeError(
@@ -34,7 +34,7 @@ export function seaStatistics(
  * @returns The density at each, in m²/Hz.
  */
 export function spectralDensity(config: OceanConfigInput, frequencies: Iterable<number>): number[] {
-  const total = sumOfSpectra(resolveSea(parseConfig(config).config).systems);
+  const total = sumOfSpectra(resolveSea(readConfig(config)).systems);
   return Array.from(frequencies, (frequency) => {
     if (typeof frequency === "number" && frequency >= 0 && frequency <= 1e6) {
       return densityInHertz(total, frequency);

@@ -73,6 +73,16 @@ function ownSpectrum(own: SpectrumFunction, tp: number, water: Water): Frequency
   return { density, peak: (2 * Math.PI) / tp };
 }
 
+function ownSpreading(own: Spreading): Spreading {
+  return (omega) => {
+    const atOmega = own(omega);
+    if (typeof atOmega === "function") return atOmega;
+    throw new TypeError(
+      `a spreading function must return a function, as (omega) => (angle) => D does, got ${atOmega}`,
+    );
+  };
+}
+
 function givenSea(wave: Wave, water: Water): FrequencySpectrum {
   const { spectrum, hs, tp } = wave;
   if (typeof spectrum === "function") {
@@ -113,7 +123,7 @@ function raysOf({ angles, a1 = [], b1, backscatter }: Wave): number[] {
 /** @param wind Null where there is none, or too little to raise waves. */
 function spreadingOf(wave: Wave, peak: number, wind: WindForcing | null, water: Water): Spreading {
   const { spreading, swell } = wave;
-  if (typeof spreading === "function") return spreading;
+  if (typeof spreading === "function") return ownSpreading(spreading);
   const inverseWaveAge = wind ? (wind.speed10 * peak) / water.gravity : (wave.inverseWaveAge ?? 1);
   const swollen = (base: Spreading, joins?: readonly number[]) =>
     swell ? withSwell(base, peak, swell, joins) : base;

@@ -1,7 +1,13 @@
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { parseConfig } from "../../src/config/parse.js";
-import { presets, qualities } from "../../src/index.js";
+import {
+  presets,
+  qualities,
+  seaStatistics,
+  spectralDensity,
+  swanBoundary,
+} from "../../src/index.js";
 import { coefficient, seaOf, seeded } from "../support/seas.js";
 
 const parse = (input, base) => parseConfig(input, base).config;
@@ -154,6 +160,30 @@ test("every preset at every tier survives save and load", () => {
       expect(parseConfig(JSON.parse(JSON.stringify(config)))).toEqual({ config, warnings: [] });
     }
   }
+});
+
+test("a sea with a function of its own is not loaded again as another", () => {
+  const spectrum = () => 0;
+  const config = parse({ waves: [{ spectrum, hs: 2, tp: 6 }] });
+  expect(parse(config).waves[0].spectrum).toBe(spectrum);
+  expect(() => parse(JSON.parse(JSON.stringify(config)))).toThrow(
+    /^waves\[0\]\.spectrum .*JSON cannot hold/,
+  );
+});
+
+test("a spreading that takes both arguments at once is told its form", () => {
+  const waves = [{ spreading: (_omega, _angle) => 1 / (2 * Math.PI) }];
+  expect(() => seeded({ resolution: 8, waves })).toThrow("(omega) => (angle) => D");
+});
+
+test("the functions that take a configuration warn of its unknown fields", () => {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  for (const use of [seaStatistics, (config) => spectralDensity(config, []), swanBoundary]) {
+    warn.mockClear();
+    use({ windSpeed: 12 });
+    expect(warn.mock.calls).toEqual([[expect.stringContaining("windSpeed is unknown")]]);
+  }
+  warn.mockRestore();
 });
 
 test("a cascade that is switched off shifts no other", () => {

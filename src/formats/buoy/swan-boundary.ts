@@ -5,7 +5,7 @@
  * Variance is shared between the two rows and the two columns that it lies between, never sampled
  * at them. So a peak narrower than the grid keeps its height and its direction.
  */
-import { parseConfig } from "../../config/parse.js";
+import { readConfig } from "../../config/parse.js";
 import type { OceanConfigInput } from "../../config/schema.js";
 import { resolveSea, type Sea } from "../../config/sea.js";
 import { totalVariance } from "../../spectrum/cascade.js";
@@ -101,7 +101,7 @@ const remarked = (value: string | number, remark: string) => `${value}`.padEnd(4
  * whole spectrum, whatever the cascades hold, and has no art direction. East is +x and north is −z.
  */
 export function swanBoundary(config: OceanConfigInput = {}): string {
-  const sea = resolveSea(parseConfig(config).config);
+  const sea = resolveSea(readConfig(config));
   const { frequency, rows } = gridded(sea);
   const flowing = sea.config.current.some((speed) => speed !== 0);
   const lines = [

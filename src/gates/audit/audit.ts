@@ -8,7 +8,7 @@ import { type Capture, checkCapture, type FieldSource } from "./capture.js";
 import { type AuditCheck, type AuditFinding, isFailed } from "./checks.js";
 import { type Curves, curves } from "./curves.js";
 import { judgeDispersion } from "./dispersion.js";
-import { explain } from "./explain.js";
+import { explain, explainByLaw } from "./explain.js";
 import { checkFields, fieldFindings, fitFields, leaksIntoHeight } from "./field-checks.js";
 import { type Observed, observe } from "./pairs.js";
 import { powerFindings } from "./power-findings.js";
@@ -49,7 +49,9 @@ function judgeHeights(config: OceanConfig, observations: readonly Observed[]) {
   });
   const dispersion = judgeDispersion(surveys);
   const claimed = surveys.map((surveyed) => read(surveyed, dispersion.law));
-  const explanation = explain(claimed, dispersion.law, config);
+  const explanation =
+    explain(claimed, dispersion.law, config) ??
+    (dispersion.finding ? undefined : explainByLaw(claimed));
   const variants = explanation?.suspects.filter(({ fault }) => !fault) ?? [];
   const isExcused = explanation && variants.length === explanation.suspects.length;
   const readings = isExcused ? explanation.readings : claimed;

@@ -40,7 +40,7 @@ export const BRACKET_CAUSE =
   "ω² = gk(1 + k²): a misplaced bracket has lost the capillary term's small coefficient";
 
 /** @param factor The typical measured ω over the claimed. */
-function wrongLaws({ water, current }: Cascade, factor: number): WrongLaw[] {
+export function wrongLaws({ water, current }: Cascade, factor: number): WrongLaw[] {
   const on = (other: Water) => (k: number) => angularFrequency(k, other);
   const omega = on(water);
   const deep = { ...water, depth: Infinity };

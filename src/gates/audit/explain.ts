@@ -7,6 +7,7 @@ import type { OceanConfig } from "../../config/schema.js";
 import { cascadeWaves } from "../../config/sea.js";
 import type { Cascade } from "../../spectrum/cascade.js";
 import { boundedRatio, excess, highest, isFailed, sumOf, thinned } from "./checks.js";
+import { wrongLaws } from "./dispersion.js";
 import type { Law } from "./frequency.js";
 import { circles } from "./pairs.js";
 import { patternChecks, type Reading, read, survey } from "./reading.js";
@@ -152,4 +153,16 @@ export function explain(
     if (!hasPattern(state.readings)) settled = state;
   }
   return settled;
+}
+
+/** Two frames can miss a wrong ω, which then splits the pairs wrongly and upsets their power. */
+export function explainByLaw(claimed: readonly Reading[]): Explanation | undefined {
+  if (claimed.every(({ observed }) => observed.times.length !== 2)) return undefined;
+  for (const law of wrongLaws(claimed[0].cascade, 1)) {
+    const readings = claimed.map((reading) => read(reading, law));
+    const isSplit = readings.some(({ bearings }) => bearings[0].check.status === "passed");
+    if (!isSplit || hasPattern(readings)) continue;
+    return { suspects: [{ fault: "dispersion", cause: law.cause, change: () => ({}) }], readings };
+  }
+  return undefined;
 }

@@ -211,11 +211,13 @@ export function measureFrequencies(
     const needsTwo = modes.length > 2 * SIGMAS ** 2 && !(exact[0]?.limit < byTwo[0].limit);
     const estimates = [...(needsTwo ? byTwo : []), ...exact];
     const worst = highest(estimates, ({ error, limit }) => Math.abs(error) / limit);
-    const sensitivity = Math.min(...estimates.map(({ limit }) => limit));
+    // Where two frames alias, they can show that ω is wrong, but not that it is right.
+    const isAliased = modes.some(({ omega }) => omega * shortest > Math.PI);
+    const sensitivity = Math.min(...(isAliased ? exact : estimates).map(({ limit }) => limit));
     if (!worst || !(sensitivity < BLUNTEST || Math.abs(worst.error) > worst.limit)) return [];
     const factor = () => {
       if (Math.abs(worst.error) <= worst.limit) return 1 + estimates[0].error;
-      if (modes.some(({ omega }) => omega * shortest > Math.PI)) return Number.NaN;
+      if (isAliased) return Number.NaN;
       if (exact.length > 0 && Math.max(...gaps) < 2 * shortest)
         return searchFactor(modes, times, first);
       if (modes.length < 2 * SIGMAS ** 2) return Number.NaN;
@@ -223,10 +225,14 @@ export function measureFrequencies(
       return searchFactor(pairsOnly, times.slice(first, first + 2), 0);
     };
     const k = sumOf(modes, (mode) => mode.k) / modes.length;
-    return [{ k, error: Math.abs(worst.error), limit: worst.limit, sensitivity, factor }];
+    const { error, limit } = worst;
+    return [
+      { k, error: Math.abs(error), limit, sensitivity: Math.min(sensitivity, limit), factor },
+    ];
   });
   if (groups.length > 0) return groups;
-  if (slow.length < loud.length / 2) return "the step between frames is too long to resolve ω";
+  const middle = law.omega(loud[loud.length >> 1].radius * step);
+  if (middle * shortest > Math.PI) return "the step between frames is too long to resolve ω";
   return times.length > 2
     ? "the step between frames is too short to resolve ω"
     : "two frames, with too few modes or too short a step to resolve ω";

@@ -35,6 +35,8 @@ export interface Sample {
 const CLEARANCE = 33;
 /** The most of one direction's power that may leak into the other's, for a pair to be split. */
 const MOST_LEAK = 4e-3;
+/** Two frames pin ω too loosely to split a pair that turns by nearly π radians or more. */
+const LONGEST_UNCHECKED_TURN = 2.5;
 /** A cell whose centre and mean differ by more than a factor of 2 says too little. */
 const MOST_SLACK = Math.LN2 / 2;
 /** Claims under this share of their circle's mean, or of a later circle's, are too steep to trust. */
@@ -44,12 +46,13 @@ const NEGLIGIBLE = 1e-3;
 function bestSplit(k: number, { times }: Observed, law: Law) {
   const omega = law.omega(k);
   const jitter = 2 * phaseNoise(k, omega, times, law);
+  const longest = times.length > 2 ? LONGEST_TURN : LONGEST_UNCHECKED_TURN;
   let best: { from: number; to: number; turn: number; leak: number } | undefined;
   for (let to = 1; to < times.length; to++) {
     for (let from = 0; from < to; from++) {
       const turn = omega * (times[to] - times[from]);
       const leak = ((OMEGA_TOLERANCE * turn + jitter) / (2 * Math.sin(turn))) ** 2;
-      if (turn <= LONGEST_TURN && leak < (best?.leak ?? MOST_LEAK)) best = { from, to, turn, leak };
+      if (turn <= longest && leak < (best?.leak ?? MOST_LEAK)) best = { from, to, turn, leak };
     }
   }
   return best;

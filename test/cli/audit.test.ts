@@ -1,0 +1,102 @@
+import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { toBytes } from "../../src/fft/half-float.js";
+import { encodeNpy } from "../../src/formats/npy.js";
+import { run, scratchFolder } from "../support/cli.js";
+import { plainPort } from "../support/plain-port.js";
+import { plainSea } from "../support/plain-port-faults.js";
+
+const SEA = plainSea(32);
+
+/** Dumps a port as the command's plan says. */
+async function planned(faults = []) {
+  const folder = scratchFolder();
+  const at = (name) => join(folder, name);
+  writeFileSync(at("sea.json"), JSON.stringify(SEA));
+  const { stdout } = await run("audit", "--plan", at("sea.json"), "--json");
+  writeFileSync(at("capture.json"), stdout);
+  const { frames } = JSON.parse(stdout);
+  const times = frames.map(({ time }) => time);
+  for (const [step, frame] of plainPort(SEA, {
+    times,
+    faults,
+    fields: ["dx", "dz"],
+  })().frames.entries()) {
+    for (const name of ["height", "dx", "dz"]) {
+      writeFileSync(at(frames[step][name]), encodeNpy(frame[name], 32));
+    }
+  }
+  return at;
+}
+
+test("the plan names the times, and a capture that follows it passes", async () => {
+  const at = await planned();
+  // The band ends at 0.352 rad/m, where ω is 1.86 rad/s.
+  expect((await run("audit", "--plan", at("capture.json"))).stdout).toMatch(/0, 1, 2\n/);
+  const { status, stdout, stderr } = await run("audit", at("capture.json"));
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(stdout).toMatch(/dispersion +ok .* sees 0\.5%[\s\S]*PASSED\n$/);
+  expect((await run("audit", at("sea.json"))).stderr).toMatch(/has no frames.*--plan/);
+});
+
+test("a fault gives status 1, and is in every form of the report", async () => {
+  const at = await planned(["times-8"]);
+  const files = ["--junit", at("a.xml"), "--html", at("a.html")];
+  const { status, stdout } = await run("audit", at("capture.json"), "--json", ...files);
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ passed: false, findings: [{ fault: "variance" }] });
+  expect(readFileSync(at("a.xml"), "utf8")).toContain('<failure type="variance"');
+  const plots = [...readFileSync(at("a.html"), "utf8").matchAll(/svg\+xml;base64,([^"]+)/g)].map(
+    ([, data]) => Buffer.from(data, "base64").toString(),
+  );
+  expect(plots.map((svg) => svg.match(/font-size="15">(\w+)/)[1])).toEqual([
+    "Spectrum",
+    "Measured",
+    "Dispersion",
+    "Directions",
+  ]);
+  expect(plots.join()).not.toMatch(/NaN|Infinity/);
+});
+
+test.each([
+  ["missing", (path) => rmSync(path), /c0-t1-dx\.npy does not exist/],
+  ["short", (path) => truncateSync(path, 500), /frames\[1\]\.dx \(c0-t1-dx\.npy\) is short/],
+  [
+    "small",
+    (path) => writeFileSync(path, encodeNpy(new Float32Array(64), 8)),
+    /c0-t1-dx\.npy\) must hold 32²/,
+  ],
+  [
+    "non-finite",
+    (path) => writeFileSync(path, encodeNpy(new Float32Array(1024).fill(Infinity), 32)),
+    /c0-t1-dx\.npy\) has a non-finite value/,
+  ],
+])("a %s frame is named, with status 2", async (_, spoil, message) => {
+  const at = await planned();
+  spoil(at("c0-t1-dx.npy"));
+  const { status, stdout, stderr } = await run("audit", at("capture.json"), "--json");
+  expect([status, stdout]).toEqual([2, ""]);
+  expect(stderr).toMatch(message);
+});
+
+test("a raw RGBA texture in f16, upside down and with dx negated, passes once declared", async () => {
+  const folder = scratchFolder();
+  const faults = ["flipped-rows", "negated-displacement"];
+  const { frames } = plainPort(SEA, { times: [0, 1, 2], fields: ["dx"], faults })();
+  const listed = frames.map(({ time, height, dx }) => {
+    const texels = new Float64Array(4 * 1024).map((_, at) => [dx, height][at % 4]?.[at >> 2] ?? 1);
+    const file = `${time}.bin`;
+    writeFileSync(join(folder, file), toBytes(texels, "f16"));
+    return { time, height: { file, lane: 1 }, dx: { file, lane: 0, scale: -1 } };
+  });
+  const audit = (layout) => {
+    const manifest = { config: SEA, layout: { type: "f16", lanes: 4, ...layout }, frames: listed };
+    writeFileSync(join(folder, "capture.json"), JSON.stringify(manifest));
+    return run("audit", join(folder, "capture.json"));
+  };
+  expect((await audit({ flipRows: true })).status).toBe(0);
+  const misspelt = await audit({ fliprows: true });
+  expect(misspelt.stdout).toMatch(/FAILED: direction\n$/);
+  expect(misspelt.stderr).toMatch(/layout\.fliprows is unknown.*flipRows/);
+});

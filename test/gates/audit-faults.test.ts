@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { auditOcean } from "../../src/index.js";
+import { plainPort } from "../support/plain-port.js";
+import { PLANTED, plainSea, WIND } from "../support/plain-port-faults.js";
+
+const times = [0, 0.1, 0.2];
+const audit = (sea, options, claim = {}) => {
+  const capture = plainPort(sea, { times, ...options })();
+  return auditOcean({ ...capture, config: { ...sea, ...claim } });
+};
+const faultsOf = ({ findings }) => findings.map(({ fault }) => fault);
+
+// The slow tests plant them all at 256².
+test.each(PLANTED)("$name is named $fault, and nothing else", (planted) => {
+  const { name, fault, words, sea, options, resolution = 64 } = planted;
+  const report = audit(plainSea(resolution, sea), { ...options, faults: [name] });
+  expect(faultsOf(report)).toEqual([fault]);
+  expect(report.findings[0].message).toMatch(words);
+  expect(report.passed).toBe(false);
+});
+
+test("the factor on the variance is measured, even from one f16 frame", () => {
+  const report = audit(plainSea(128), { faults: ["times-8"], times: [7], precision: "f16" });
+  expect(faultsOf(report)).toEqual(["variance"]);
+  // Some 6,000 exponential draws have a mean within 1.3%, and this is four times that.
+  expect(Math.abs(report.findings[0].factor / 8 - 1)).toBeLessThan(0.052);
+  expect(report.cascades[0].variance).toBe(report.findings[0].factor);
+});
+
+test("faults that do not cause each other are all named", () => {
+  const faults = ["times-8", "upwind", "negated-displacement"];
+  const report = audit(plainSea(64), { faults, fields: ["dx", "dz"] });
+  expect(faultsOf(report)).toEqual(["direction", "variance", "choppiness-sign"]);
+});
+
+test.each([
+  ["a wind of 14 m/s", { windSpeed: 14 }, "spectrum-shape", /peak is at 1\.1\d* times/],
+  ["a direction of 95°", { directionDeg: 95 }, "direction", /turned by 6\d° from \+z toward \+x/],
+  ["another spreading", { spreading: "cos-2s", s: 3 }, "spreading", /another spreading/],
+  ["a calm", { windSpeed: 0 }, "variance", /claim is a flat sea/],
+])("a claim of %s is found wrong", (_, wave, fault, words) => {
+  const sea = plainSea(64, { cascades: [{ patchSize: 400 }] });
+  const report = audit(sea, {}, { waves: [{ ...WIND, ...wave }] });
+  expect(faultsOf(report)).toEqual([fault]);
+  expect(report.findings[0].message).toMatch(words);
+});
+
+test.each([
+  ["upwind", [3, 3.5], "direction"],
+  ["bracket", [3, 3.5], "dispersion"],
+  ["deep-evolution", [0, 2], "dispersion"],
+  ["deep-evolution", [9, 0, 1], "dispersion"],
+  ["axes-exchanged", [0], "direction"],
+  ["not-hermitian", times, "derivative"],
+])("%s shows in the heights alone at %j", (name, times, fault) => {
+  const waves = [{ ...WIND, spreading: name === "axes-exchanged" ? "cos-2s" : "donelan-banner" }];
+  const sea = plainSea(64, { depth: 5, waves, cascades: [{ patchSize: 150 }] });
+  expect(faultsOf(audit(sea, { faults: [name], times }))).toEqual([fault]);
+});
+
+test("a choppiness is held to its claim only where one is stated", () => {
+  const sea = plainSea(32, { choppiness: 0.7 });
+  expect(faultsOf(audit(sea, { fields: ["dx"] }, { choppiness: 1 }))).toEqual(["derivative"]);
+  const unstated = audit(sea, { fields: ["dx"] }, { choppiness: undefined });
+  expect(unstated.passed).toBe(true);
+  expect(unstated.cascades[0].choppiness).toBeCloseTo(0.7, 5);
+});
+
+test("slopes of the other axis, a frozen sea and an empty dump all fail", () => {
+  const { config, frames } = plainPort(plainSea(32), { times, fields: ["hx", "hz"] })();
+  const changed = (change) =>
+    auditOcean({ config, frames: frames.map((f) => ({ ...f, ...change(f) })) });
+  expect(faultsOf(changed(({ hx, hz }) => ({ hx: hz, hz: hx })))).toEqual(["derivative"]);
+  const frozen = changed(() => ({ height: frames[0].height, hx: undefined, hz: undefined }));
+  expect(faultsOf(frozen)).toEqual(["dispersion"]);
+  expect(frozen.findings[0].message).toMatch(/same frame/);
+  const empty = changed(() => ({ height: new Float32Array(32 * 32) }));
+  expect(empty.findings).toMatchObject([{ fault: "variance", factor: 0 }]);
+});
+
+const two = { cascades: [{ patchSize: 400 }, { patchSize: 173 }] };
+
+test("cascades that are not cut to bands count waves twice", () => {
+  const { findings } = audit(plainSea(64, two), { times: [0] });
+  expect(faultsOf({ findings })).toEqual(["variance"]);
+  expect(findings[0].message).toMatch(/counted twice/);
+});
+
+test("a stated band must be applied", () => {
+  const sea = plainSea(64, { cascades: [{ patchSize: 400, band: [0.1, 0.3] }] });
+  const { findings } = audit(sea, { times: [0], window: () => 1 });
+  expect(faultsOf({ findings })).toEqual(["variance"]);
+  expect(findings[0].message).toMatch(/band is not applied/);
+});
+
+test.each([0, 1])("with an overlap of %i stated, weights belong on the power", (overlap) => {
+  const rise = (k) => Math.min(1, Math.max(0, 0.5 + Math.log2(k / 0.6)));
+  const window = (k, cascade) => (cascade === 0 ? 1 - rise(k) : rise(k));
+  const claim = overlap && {
+    overlap,
+    cascades: [{ patchSize: 400, band: [0, 0.6] }, { patchSize: 173 }],
+  };
+  const under = (...faults) =>
+    audit(plainSea(128, two), { times: [0], window, faults }, claim || {});
+  expect(under().findings).toEqual([]);
+  const { findings } = under("weights-on-amplitude");
+  expect(faultsOf({ findings })).toEqual(["variance"]);
+  expect(findings[0].message).toMatch(/weights are on the amplitude/);
+});

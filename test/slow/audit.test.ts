@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { auditOcean } from "../../src/index.js";
+import { plainPort } from "../support/plain-port.js";
+import { PLANTED, plainSea } from "../support/plain-port-faults.js";
+
+const times = [0, 0.1, 0.2];
+
+test.each(PLANTED)("at 256², $name is named $fault", ({ name, fault, words, sea, options }) => {
+  const port = plainPort(plainSea(256, sea), { times, ...options, faults: [name] });
+  const { findings } = auditOcean(port(2));
+  expect(findings.map((finding) => finding.fault)).toEqual([fault]);
+  expect(findings[0].message).toMatch(words);
+});
+
+test("a correct port passes at 1024² in f16, where most pairs are thinned out", () => {
+  const port = plainPort(plainSea(1024), { times: [0, 0.1], precision: "f16", fields: ["dx"] });
+  const { findings, checks } = auditOcean(port());
+  expect(findings).toEqual([]);
+  expect(checks.find(({ name }) => name === "cascade 0 direction").status).toBe("passed");
+});

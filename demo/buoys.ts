@@ -11,11 +11,11 @@ import {
   Vector3,
 } from "three/webgpu";
 
-/** World x and z in m, and a colour. */
+/** x and z in m from the first, and a colour. */
 const MOORINGS = [
   [0, 0, "#e8b618"],
-  [-22, -30, "#c8321e"],
-  [-45, 4, "#1f9a4e"],
+  [-12, -26, "#c8321e"],
+  [-34, 14, "#1f9a4e"],
 ] as const;
 
 /** Radius and height in m up the hull, the mast and the lantern. The waterline is at 0. */
@@ -47,10 +47,16 @@ export class Buoys extends Group {
       PROFILE.map(([r, y]) => new Vector2(r, y)),
       24,
     );
-    for (const [x, z, color] of MOORINGS) {
-      const buoy = new Mesh(geometry, new MeshStandardNodeMaterial({ color, roughness: 0.55 }));
-      buoy.position.set(x, 0, z);
-      this.add(buoy);
+    for (const [, , color] of MOORINGS) {
+      this.add(new Mesh(geometry, new MeshStandardNodeMaterial({ color, roughness: 0.55 })));
+    }
+    this.moor([0, 0, 0]);
+  }
+
+  /** Puts the first buoy over a world position, and the others about it. */
+  moor([x, , z]: readonly [number, number, number]): void {
+    for (const [at, [alongX, alongZ]] of MOORINGS.entries()) {
+      this.children[at].position.set(x + alongX, 0, z + alongZ);
     }
   }
 

@@ -3,7 +3,7 @@ import GUI from "lil-gui";
 import { type OceanConfig, presets, qualities } from "spectral-ocean";
 import { saveConfig } from "./files.js";
 import { element, say, sayError } from "./page.js";
-import { encodeState, LIVE } from "./state.js";
+import { encodeState, LIVE, POSES } from "./state.js";
 import type { Viewer } from "./viewer.js";
 
 /** A field, its label, and its slider's least value, greatest value and step. */
@@ -48,6 +48,21 @@ function addSea(folder: GUI, viewer: Viewer): void {
     .onFinishChange((amount: number) =>
       viewer.configure({ foam: { amount, enabled: amount > 0 } }),
     );
+}
+
+function addShore(folder: GUI, viewer: Viewer): void {
+  const { ground, level } = viewer.ocean;
+  folder
+    .add({ island: ground !== undefined }, "island")
+    .onChange((on: boolean) => viewer.showIsland(on));
+  if (!ground) return;
+  folder
+    .add({ level }, "level", -4, 6, 0.1)
+    .name("water level (m)")
+    .onFinishChange((metres: number) => viewer.configure({ level: metres }));
+  folder.add(viewer.look, "showOverlay").name("depths, hand-off");
+  folder.add({ above: () => viewer.moveTo(POSES.island) }, "above").name("From above");
+  folder.add({ below: () => viewer.moveTo(POSES.below) }, "below").name("From below");
 }
 
 function addView(folder: GUI, viewer: Viewer): void {
@@ -112,14 +127,14 @@ export function addControls(viewer: Viewer): void {
     .add(names, "quality", qualities())
     .onChange((quality: string) => viewer.configure({ quality }));
 
-  const [sea, view] = ["Sea", "View"].map((title) => gui.addFolder(title));
-  const refill = () => {
-    for (const controller of [...sea.controllers, ...view.controllers]) controller.destroy();
-    addSea(sea, viewer);
-    addView(view, viewer);
-  };
-  refill();
-  viewer.addEventListener("sea", refill);
+  for (const [title, fill] of Object.entries({ Sea: addSea, Shore: addShore, View: addView })) {
+    const folder = gui.addFolder(title);
+    fill(folder, viewer);
+    viewer.addEventListener("sea", () => {
+      for (const controller of [...folder.controllers]) controller.destroy();
+      fill(folder, viewer);
+    });
+  }
   addSky(gui.addFolder("Sky").close(), viewer);
   addActions(gui, viewer);
 }

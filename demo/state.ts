@@ -2,11 +2,22 @@
 import type { OceanConfigInput } from "spectral-ocean";
 import type { OceanMesh } from "spectral-ocean/three";
 
-type Point = [number, number, number];
+type Point = readonly [number, number, number];
+
+/** Where the camera is and what it turns about, in m. */
+export interface Pose {
+  readonly position: Point;
+  readonly target: Point;
+}
+
+export const POSES = {
+  sea: { position: [22, 6, 12], target: [0, 2.5, 0] },
+  island: { position: [190, 65, 90], target: [20, 0, 0] },
+  below: { position: [135, -1.6, 35], target: [120, -2.2, 40] },
+} satisfies Record<string, Pose>;
 
 /** How the sea is looked at. None of it is part of the configuration. */
 export interface Look {
-  scene: "open sea" | "island";
   view: OceanMesh["view"];
   showFoam: boolean;
   showDetail: boolean;
@@ -24,7 +35,7 @@ export interface State {
   /** The sea's clock in s. */
   readonly time: number;
   readonly look: Look;
-  readonly camera: { readonly position: Point; readonly target: Point };
+  readonly camera: Pose;
 }
 
 /** What the viewer adds to a sea that does not say: foam, and three seconds for a change of wind. */
@@ -35,7 +46,6 @@ const START: State = {
   config: { ...LIVE, preset: "breeze" },
   time: 0,
   look: {
-    scene: "open sea",
     view: "final",
     showFoam: true,
     showDetail: true,
@@ -46,7 +56,7 @@ const START: State = {
     directionDeg: 200,
     cloudCover: 0.35,
   },
-  camera: { position: [22, 6, 12], target: [0, 2.5, 0] },
+  camera: POSES.sea,
 };
 
 const through = (bytes: BlobPart, stream: GenericTransformStream) =>

@@ -12,22 +12,34 @@ import {
 import { Buoys } from "./buoys.js";
 import { checkHeight, type HeightCheck } from "./drawn-height.js";
 import { GpuClock } from "./gpu-clock.js";
+import { Island } from "./island.js";
 import { element, say, sayError } from "./page.js";
-import type { Look, State } from "./state.js";
+import { type Look, POSES, type Pose, type State } from "./state.js";
+import { ISLAND_GROUND, island } from "./terrain.js";
 
 /** The longest step in s. After a stall the sea carries on, and keeps its foam. */
 const LONGEST_FRAME = 0.1;
 
-const makeSea = (renderer: WebGPURenderer, config: OceanConfigInput) =>
-  createOceanMesh(renderer, config, { onWarning: (warning) => say(warning) });
+/** A configuration with a `ground` is given the island's heights. */
+async function makeSea(renderer: WebGPURenderer, config: OceanConfigInput): Promise<OceanMesh> {
+  const sea = await createOceanMesh(renderer, config, { onWarning: (warning) => say(warning) });
+  if (sea.ocean.getConfig().ground) await sea.ocean.setGround(island);
+  return sea;
+}
+
+/** A software adapter draws a quarter of the pixels each way, without multisampling. */
+const isSoftware = (device: GPUDevice) => device.adapterInfo.isFallbackAdapter;
 
 export class Viewer extends EventTarget {
   /** Change it freely. A change of the sky shows after `paintSky`. */
   readonly look: Look;
-  /** Frames drawn so far, and the length of recent ones in ms. */
-  frames = 0;
+  /** The length of recent frames in ms. */
   frameTime = 0;
   #sea: OceanMesh;
+  #island: Island | undefined;
+  /** All that the last picture showed. A paused sea is drawn again only when that changes. */
+  #shown = "";
+  readonly #pixelRatio: number;
   readonly #renderer: WebGPURenderer;
   readonly #gpuClock: GpuClock;
   readonly #scene = new Scene();
@@ -44,15 +56,16 @@ export class Viewer extends EventTarget {
     this.look = state.look;
     this.#renderer = renderer;
     this.#gpuClock = new GpuClock(device);
+    this.#pixelRatio = isSoftware(device) ? 0.25 : Math.min(devicePixelRatio, 2);
     this.#sea = sea;
     this.#sky = new OceanSky(this.#skyOptions);
     this.#scene.add(sea, this.#sky, this.#buoys);
     this.#scene.environment = this.#sky.texture;
-    this.#camera.position.fromArray(state.camera.position);
     this.#orbit = new OrbitControls(this.#camera, renderer.domElement);
-    this.#orbit.target.fromArray(state.camera.target);
+    this.moveTo(state.camera);
     Object.assign(this.#orbit, { screenSpacePanning: false, minDistance: 2, maxDistance: 3000 });
     sea.ocean.update(state.time);
+    this.#followGround();
     this.#fitWindow();
     addEventListener("resize", () => this.#fitWindow());
     renderer.setAnimationLoop(() => this.#frame().catch((error) => this.#stop(error)));
@@ -61,7 +74,7 @@ export class Viewer extends EventTarget {
 
   static async start(device: GPUDevice, state: State): Promise<Viewer> {
     const canvas = element<HTMLCanvasElement>("sea");
-    const renderer = new WebGPURenderer({ canvas, device, antialias: true });
+    const renderer = new WebGPURenderer({ canvas, device, antialias: !isSoftware(device) });
     renderer.toneMapping = ACESFilmicToneMapping;
     return new Viewer(renderer, device, await makeSea(renderer, state.config), state);
   }
@@ -80,7 +93,7 @@ export class Viewer extends EventTarget {
       config: this.ocean.getConfig(),
       time: this.ocean.time,
       look: this.look,
-      camera: { position: this.#camera.position.toArray(), target: this.#orbit.target.toArray() },
+      camera: this.#pose,
     };
   }
 
@@ -101,14 +114,34 @@ export class Viewer extends EventTarget {
     });
   }
 
+  /** Raises the island and flies to it, or takes it away. */
+  showIsland(shown: boolean): Promise<boolean> {
+    return this.#change(async () => {
+      await (shown
+        ? this.ocean.setGround(island, ISLAND_GROUND)
+        : this.ocean.setGround(null, null));
+      this.moveTo(shown ? POSES.island : POSES.sea);
+    });
+  }
+
+  moveTo({ position, target }: Pose): void {
+    this.#camera.position.fromArray(position);
+    this.#orbit.target.fromArray(target);
+  }
+
   paintSky(): void {
     this.#sky.set(this.#skyOptions);
+    this.#shown = "";
   }
 
   /** Holds the drawn sea against `sample`, at the first buoy. */
   checkBuoy(): Promise<HeightCheck> {
     const { x, z } = this.#buoys.children[0].position;
     return checkHeight(this.#renderer, this.#sea, x, z);
+  }
+
+  get #pose(): Pose {
+    return { position: this.#camera.position.toArray(), target: this.#orbit.target.toArray() };
   }
 
   get #skyOptions() {
@@ -127,6 +160,8 @@ export class Viewer extends EventTarget {
         sayError(error);
         return false;
       } finally {
+        this.#followGround();
+        this.#shown = "";
         this.dispatchEvent(new Event("sea"));
       }
     });
@@ -134,14 +169,27 @@ export class Viewer extends EventTarget {
     return done;
   }
 
+  #followGround(): void {
+    const { ground } = this.ocean;
+    if (ground === this.#island?.ground) return;
+    this.#island?.dispose();
+    this.#island = ground && new Island(this.#sea, ground);
+    if (this.#island) this.#scene.add(this.#island.mesh);
+    this.#buoys.moor(ground ? POSES.below.target : POSES.sea.target);
+  }
+
   async #frame(): Promise<void> {
     const elapsed = this.#timer.update().getDelta();
-    this.frameTime += (1000 * elapsed - this.frameTime) / Math.min(++this.frames, 20);
-    const { view, showFoam, showDetail, showBuoys, paused } = this.look;
+    const { view, showFoam, showDetail, showBuoys, showOverlay, paused } = this.look;
+    this.#orbit.update();
+    const shown = JSON.stringify([this.look, this.ocean.time, this.#pose, innerWidth, innerHeight]);
+    if (paused && shown === this.#shown) return;
+    this.#shown = shown;
+    this.frameTime += (1000 * elapsed - this.frameTime) / 10;
     const dt = paused ? 0 : Math.min(elapsed, LONGEST_FRAME);
     Object.assign(this.#sea, { view, showFoam, showDetail });
     this.#buoys.visible = showBuoys;
-    this.#orbit.update();
+    this.#island?.chart(showOverlay);
     const tick = () => {
       const before = this.ocean.time;
       this.#sea.update(this.#camera, dt);
@@ -154,7 +202,7 @@ export class Viewer extends EventTarget {
   }
 
   #fitWindow(): void {
-    this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.#renderer.setPixelRatio(this.#pixelRatio);
     this.#renderer.setSize(innerWidth, innerHeight, false);
     this.#camera.aspect = innerWidth / innerHeight;
     this.#camera.updateProjectionMatrix();

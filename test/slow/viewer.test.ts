@@ -48,10 +48,10 @@ describeBrowser("the viewer, built to static files", () => {
     expect(await message()).toBe("");
     await page.evaluate(() => document.querySelector(".lil-root > .lil-title").click());
   };
-  const framesPass = async () => {
-    const now = await page.evaluate(() => viewer.frames);
-    await page.waitForFunction((before) => viewer.frames > before + 1, now);
-  };
+  const framesPass = () =>
+    page.evaluate(async () => {
+      for (const _ of [1, 2]) await new Promise(requestAnimationFrame);
+    });
   /** Does something, and waits until the sea has taken it in. */
   const changing = async (act) => {
     await page.evaluate(() => {
@@ -87,7 +87,7 @@ describeBrowser("the viewer, built to static files", () => {
     await serveViewer();
     browser = await launch(SOFTWARE_WEBGPU);
     ({ page, complaints } = await openPage(browser));
-    const state = { version: 1, config: SMALL, time: 7, look: { paused: true } };
+    const state = { version: 1, config: SMALL, time: 7, look: { paused: true, cloudCover: 0 } };
     await page.goto(`${address}#${await encodeState(state)}`);
     await started();
   });
@@ -184,6 +184,19 @@ describeBrowser("the viewer, built to static files", () => {
     await drop([{ name: "b.json", text: "{ depth" }]);
     await expect.poll(message, { timeout: 60_000 }).toMatch(/^b.json is not JSON/);
     expect(await page.evaluate(() => viewer.ocean.getConfig())).toEqual(before);
+  });
+
+  test("raises the island, charts it, and looks at it from below", async () => {
+    await changing(() => control("island").locator("input").check());
+    const charted = await picture();
+    await control("depths, hand-off").locator("input").uncheck();
+    const plain = await picture();
+    expect(difference(charted, plain)).toBeGreaterThan(1);
+    // The buoy now floats where the waves are shoaled.
+    const { drawn, sampled, limit } = await page.evaluate(() => viewer.checkBuoy());
+    expect(Math.abs(drawn - sampled)).toBeLessThanOrEqual(limit);
+    await control("From below").locator("button").click();
+    expect(difference(plain, await picture())).toBeGreaterThan(1);
   });
 
   test("makes the sea of dropped buoy files", async () => {

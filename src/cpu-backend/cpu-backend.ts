@@ -12,8 +12,10 @@ export interface CpuBackendOptions {
 }
 
 /** A simulation whose every call has finished when it returns. */
-export interface CpuSimulation extends Required<Simulation> {
+export interface CpuSimulation extends Simulation {
   read(slot: number): Fields;
+  view(slot: number): FieldView;
+  resources(): Resources;
 }
 
 export interface CpuBackend extends Backend<CpuSimulation> {

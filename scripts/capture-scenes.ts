@@ -58,7 +58,7 @@ export function groundMesh(sea: OceanMesh): Mesh<PlaneGeometry, MeshStandardNode
 export const SCENES: Readonly<Record<string, CaptureScene>> = {
   calm: {
     config: { preset: "calm", foam: {} },
-    sky: { elevationDeg: 9, directionDeg: 200, cloudCover: 0.3 },
+    sky: { elevationDeg: 10, directionDeg: 200, cloudCover: 0.3 },
     poses: {
       near: { from: [0, 2, 0], directionDeg: 185, pitchDeg: -10 },
       far: { from: [0, 60, 0], directionDeg: 235, pitchDeg: -15 },
@@ -72,11 +72,16 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
       far: { from: [0, 120, 0], directionDeg: 225, pitchDeg: -16 },
     },
   },
+  rough: {
+    config: { preset: "rough", choppiness: 1.25, foam: {} },
+    sky: { elevationDeg: 22, directionDeg: 185, cloudCover: 0.4 },
+    poses: { near: { from: [-79, 3.2, -109], directionDeg: 218, pitchDeg: -8 } },
+  },
   storm: {
     config: { preset: "storm", foam: {}, surface: { visibility: 9000 } },
-    sky: { elevationDeg: 25, directionDeg: 170, cloudCover: 0.88 },
+    sky: { elevationDeg: 30, directionDeg: 115, cloudCover: 0.72 },
     poses: {
-      near: { from: [0, 13, 0], directionDeg: 215, pitchDeg: -9 },
+      near: { from: [-258, 5, 246], directionDeg: 200, pitchDeg: -6 },
       far: { from: [0, 150, 0], directionDeg: 235, pitchDeg: -16 },
     },
   },
@@ -87,7 +92,7 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
     poses: {
       above: { from: [190, 65, 90], directionDeg: 205, pitchDeg: -18 },
       shore: { from: [92, 4, 22], directionDeg: 235, pitchDeg: -14 },
-      below: { from: [118, -1.7, 30], directionDeg: 170, pitchDeg: -3 },
+      below: { from: [122, -1.1, 33], directionDeg: 150, pitchDeg: -2 },
       window: { from: [150, -4, 40], directionDeg: 130, pitchDeg: 42 },
     },
   },

@@ -63,10 +63,11 @@ async function captureScene(stage: Stage, name: string, folder: string, flags: F
   if (ground) await sea.ocean.setGround(ground);
   const land = ground && groundMesh(sea);
   if (land) scene.add(land);
-  for (let step = FOAM_STEPS; step >= 0; step--) sea.ocean.update(TIME - step * FOAM_STEP);
 
   for (const pose of chosen) {
     const camera = aim(poses[pose], width / height);
+    sea.update(camera);
+    for (let step = FOAM_STEPS; step >= 0; step--) sea.ocean.update(TIME - step * FOAM_STEP);
     const shot = join(folder, `${name}-${pose}`);
     await mkdir(shot, { recursive: true });
     for (const variant of flags.variants) {

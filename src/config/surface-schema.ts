@@ -60,14 +60,14 @@ export type SurfaceSettings = z.output<typeof settings>;
 
 /** What a setting is without an override. A saved configuration holds only the overrides. */
 export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
-  water_color: "#0c2c40",
-  sss_color: "#1d6470",
+  water_color: "#0c2b3d",
+  sss_color: "#1c666a",
   sss_strength: 1,
   reflection_strength: 1,
   glitter_strength: 1,
   glitter_grain: 1,
   roughness: 1,
-  ripple_strength: 0.8,
+  ripple_strength: 0.9,
   gustiness: 0.5,
   repeat_hiding: 1,
   foam_color: "#f3f6f6",
@@ -77,7 +77,7 @@ export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
   shore_color: "#1f7f86",
   shore_depth: 1,
   deep_depth: 18,
-  absorption_color: "#78d2dc",
+  absorption_color: "#80d8e4",
   absorption_distance: 4,
   refraction: 1,
   caustics: 1,

@@ -35,9 +35,12 @@ export function fromAbove(
   const sun = sumOver(around.lights, (light) =>
     glitter(light, eye, slope, variance).mul(glints.factor(pixel, light, grain)),
   );
+  // The waves around a trough hide some of its sky.
+  const open = patch.height.div(sea.heightRms.add(0.5)).mul(0.13).clamp(-0.3, 0.15).add(1).toVar();
   const water = fromWithin(sea, patch, around, column)
+    .mul(open)
     .mul(reflectance.oneMinus())
-    .add(sky.mul(look.reflection_strength))
+    .add(sky.mul(look.reflection_strength).mul(open.min(1)))
     .add(sun.mul(look.glitter_strength));
 
   // Light spreads inside foam, and so wraps around it.
@@ -48,8 +51,10 @@ export function fromAbove(
       .saturate()
       .mul(light.y.mul(20).saturate())
       .div(1.2 * Math.PI),
-  ).add(around.skylight.mul(normal.y.mul(0.5).add(0.5)));
-  const surface = mix(water, look.foam_color.mul(foam.shade).mul(onFoam), foam.cover);
+  ).add(around.ambient(vec3(slope.x.negate(), 0.7, slope.y.negate())).mul(open));
+  // Thin foam lies partly under water, which takes some of its red.
+  const white = look.foam_color.mul(mix(vec3(0.72, 0.92, 1), vec3(1), foam.cover)).mul(foam.shade);
+  const surface = mix(water, white.mul(onFoam), foam.cover);
 
   const horizon = around.sky(vec3(eye.x.negate(), 0.008, eye.z.negate()), 0);
   const hazy = mix(horizon, surface, exp(distance.mul(-HAZE_DEPTH).div(look.visibility)));

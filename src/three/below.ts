@@ -5,7 +5,7 @@ import type { Look } from "./look.js";
 import type { Float, Vec3 } from "./nodes.js";
 import { FACETS, facet, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { Patch } from "./patch.js";
-import { bodyColor, glow } from "./water.js";
+import { glow } from "./water.js";
 
 /** Mirrors a direction in the level surface. Then the facets of the view from above serve. */
 const flip = (direction: Vec3) => direction.mul(vec3(1, -1, 1));
@@ -14,7 +14,6 @@ export function fromBelow(look: Look, patch: Patch, around: Surroundings): Vec3 
   const { variance, foam, depth } = patch;
   const eye = flip(patch.eye).toVar();
   const slope = seenSlope(patch.slope.negate(), eye).toVar();
-  const body = bodyColor(look, depth).mul(around.daylight).toVar();
   // The roughness spreads each light into a Gaussian lobe, with this variance in rad².
   const spread = variance.dot(vec2(0.1)).add(3e-4).toVar();
   const peak = look.glitter_strength.div(spread.mul(2 * Math.PI)).toVar();
@@ -23,7 +22,9 @@ export function fromBelow(look: Look, patch: Patch, around: Surroundings): Vec3 
   let area: Float = float(0);
   for (const deviations of FACETS) {
     const one = facet(deviations, eye, slope, variance).toVar();
-    const mirrored = glow(body, reflect(eye.negate(), one.xyz).y.negate());
+    const mirrored = glow(look, depth, reflect(eye.negate(), one.xyz).y.negate()).mul(
+      around.daylight,
+    );
     // Past the critical angle there is no ray, and all is reflected.
     const out = flip(refract(eye.negate(), one.xyz, REFRACTIVE_INDEX)).toVar();
     const lamps = sumOver(around.lights, (light) => exp(out.dot(light).sub(1).div(spread)));

@@ -13,9 +13,9 @@ import type { SeaNodes } from "./sea-nodes.js";
  * Waves shorter than about this share of the path have focused higher up, and their light is even
  * again. They are filtered out.
  */
-const FILTER = 0.07;
+const FILTER = 0.055;
 /** The bend is drawn this many times as strong, to make up for what the filter takes. */
-const GAIN = 3.2;
+const GAIN = 2.4;
 /** The determinant is kept this far from 0, as the width of the sun keeps it. */
 const SOFTNESS = 0.22;
 

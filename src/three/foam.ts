@@ -17,8 +17,8 @@ const CHANNELS = { crest: 0, ambientcg_001: 1, procedural: 2 };
  * it, turned by radians. The squares of the weights sum to 1.
  */
 const LAYERS = [
-  { size: [6.3, 4.7], turn: 0.2, weight: 0.58 },
-  { size: [37, 21.7], turn: -0.1, weight: 0.72 },
+  { size: [4.3, 3.3], turn: 0.2, weight: 0.6 },
+  { size: [29, 17.7], turn: -0.1, weight: 0.7 },
   { size: [311, 71], turn: 0.02, weight: 0.38 },
 ] as const;
 
@@ -123,18 +123,18 @@ export class FoamPainter {
     [seen, lost] = [seen.toVar(), lost.toVar()];
 
     // The wind draws the last of the foam out into streaks.
-    const streak = smoothstep(0.1, 0.5, long.x).mul(foam.nearby.sqrt()).mul(0.5);
+    const streak = smoothstep(-0.1, 0.6, long.x).mul(foam.nearby.pow(0.75)).mul(0.55);
     const pressed = squeeze.mul(1.2).clamp(-0.6, 0.6).add(1).toVar();
     const old = foam.density.mul(0.6).add(streak).mul(pressed).toVar();
-    const fresh = foam.freshness.pow(1.3).mul(pressed).mul(0.8).min(0.96);
+    const fresh = foam.freshness.pow(1.4).mul(pressed).min(0.97);
     const cap = covered(fresh, seen, lost, 0.25).toVar();
-    const trail = covered(old, seen, lost, 0.55).mul(0.65);
-    const milky = foam.density.add(foam.nearby).add(streak).mul(large.w.add(1.2)).saturate();
-    const relief = small.y.mul(0.16).add(large.z.mul(0.2)).add(seen.mul(0.07));
+    const trail = covered(old, seen.add(small.y.mul(0.9)), lost, 0.42).mul(0.55);
+    const milky = foam.density.mul(1.3).add(streak.mul(0.4)).mul(large.w.add(1.2)).saturate();
+    const relief = small.y.mul(0.22).add(large.z.mul(0.25)).add(seen.mul(0.1));
     return {
       cover: mix(trail, 1, cap).mul(look.foam_opacity).toVar(),
       veil: milky.mul(look.foam_veil).mul(look.foam_opacity).toVar(),
-      shade: relief.add(0.9).min(1).toVar(),
+      shade: relief.add(0.92).min(1.1).toVar(),
     };
   }
 

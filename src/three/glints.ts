@@ -24,7 +24,7 @@ fn glint_factor(at: vec2f, step_x: vec2f, step_y: vec2f, light: vec3f, phase: ve
   let toward = normalize(light.xz + 1e-6);
   let turn = mat2x2f(toward.x, -toward.y, toward.y, toward.x);
   let pixel = abs(turn * step_x) + abs(turn * step_y);
-  let level = log2(max(1.1 * pixel, vec2f(0.006)));
+  let level = log2(max(1.5 * pixel, vec2f(0.006)));
   var sum = 0.0;
   for (var corner = 0u; corner < 4; corner++) {
     let side = vec2f(vec2u(corner & 1, corner >> 1));
@@ -33,7 +33,7 @@ fn glint_factor(at: vec2f, step_x: vec2f, step_y: vec2f, light: vec3f, phase: ve
     let value = value_noise((turn * at) * exp2(-own) + 37 * own) - 0.5;
     sum += sqrt(weight.x * weight.y) * dot(value, phase);
   }
-  let spread = grain * mix(1.7, 0.35, smoothstep(-9, 7, level.x + level.y));
+  let spread = grain * mix(1.7, 0.25, smoothstep(-10, 5, level.x + level.y));
   // Value noise has a standard deviation of 0.214.
   return exp(spread * (sum / 0.214 - 0.5 * spread));
 }`,

@@ -21,6 +21,8 @@ export interface Surroundings {
   /** The radiance of a level white surface: under the sky alone, and with the lights. */
   readonly skylight: Vec3;
   readonly daylight: Vec3;
+  /** The radiance of a white surface with this normal, under the sky alone. */
+  ambient(normal: Vec3): Vec3;
   /** The sky's radiance from a direction, blurred by a roughness from 0 to 1. */
   sky(direction: Vec3, roughness: Float | number): Vec3;
 }
@@ -63,16 +65,17 @@ export class ShadingModel extends LightingModel {
   override finish(builder: NodeBuilder): void {
     const { irradiance, outgoingLight } = builder.context as Record<string, Vec3>;
     const lights = this.#lights;
-    const ambient = irradiance.div(Math.PI);
+    const even = irradiance.div(Math.PI);
     const map = builder.scene?.environment;
     const sky = (direction: Vec3, roughness: Float | number): Vec3 =>
       map
         ? pmremTexture(map, direction, float(roughness as Float)).mul(materialEnvIntensity)
-        : ambient;
-    const skylight = (map ? sky(UP, 1).add(ambient) : ambient).toVar();
+        : even;
+    const ambient = (normal: Vec3) => (map ? sky(normal, 1).add(even) : even);
+    const skylight = ambient(UP).toVar();
     const direct = sumOver(lights, ({ y }) => y.saturate().div(Math.PI));
     const daylight = skylight.add(direct).toVar();
-    outgoingLight.assign(this.#shading({ lights, skylight, daylight, sky }));
+    outgoingLight.assign(this.#shading({ lights, skylight, daylight, ambient, sky }));
   }
 }
 

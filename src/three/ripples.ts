@@ -2,7 +2,7 @@
  * The waves that are too short for any cascade, and the gusts that raise them.
  *
  * Cox and Munk (1954) measured the whole sea's slope variance. What the cascades lack of it belongs
- * to these waves. Short wind waves look alike at every scale, so they are drawn as two shrunken
+ * to these waves. Short wind waves look alike at every scale, so they are drawn as shrunken
  * copies of the finest cascade, and what the copies leave is roughness.
  */
 import { mix, rotate, smoothstep, uniform, vec2 } from "three/tsl";
@@ -16,13 +16,20 @@ import { Tiling } from "./tiling.js";
 /** The slope variance of a clean sea, along x and z together, for each m/s of wind. */
 const VARIANCE_PER_WIND = 5.12e-3;
 /** The share of that which is left to ripples, even if the cascades hold more than it all. */
-const LEAST_SHARE = 0.3;
+const LEAST_SHARE = 0.25;
 /** The wavenumber in rad/m at which ripples end: the slowest wave, 1.7 cm long. */
 const SHORTEST = 370;
 /** A copy's slopes are at most this many times the cascade's. */
-const STEEPEST_COPY = 1.2;
-/** Each copy is turned by an angle in radians: ripples spread wider than the waves under them. */
-const TURNS = [0.5, -0.65];
+const STEEPEST_COPY = 1.3;
+/**
+ * Each copy is some steps smaller than the cascade, and is turned by an angle in radians: short
+ * waves spread wider than the waves under them. The first is the chop that a strong wind adds.
+ */
+const COPIES = [
+  { steps: 0.12, angle: -0.75, share: 0.3 },
+  { steps: 1, angle: 0.5, share: 0.35 },
+  { steps: 2, angle: -0.4, share: 0.35 },
+];
 /** The length in m of the largest gusts, along the wind and across it. */
 const GUST_SIZE: Pair = [260, 150];
 
@@ -45,7 +52,7 @@ interface Conditions {
 
 export class Ripples {
   readonly #variance = uniform(0);
-  readonly #copies = TURNS.map(() => new Tiling());
+  readonly #copies = COPIES.map(() => new Tiling());
   readonly #gusts = new Tiling();
 
   /** @param drift How far the current has carried the water, in m. */
@@ -54,8 +61,8 @@ export class Ripples {
     // Two steps reach the shortest ripple.
     const step = Math.max(2.3, Math.sqrt(SHORTEST / Math.max(1, finest.band[1])));
     const [x, z] = [anchor[0] - drift[0], anchor[1] - drift[1]];
-    for (const [at, angle] of TURNS.entries()) {
-      const size = finest.patchSize / step ** (at + 1);
+    for (const [at, { steps, angle }] of COPIES.entries()) {
+      const size = finest.patchSize / step ** steps;
       // The maps drift already, and that is undone in their own frame.
       const shift: Pair = [drift[0] / finest.patchSize, drift[1] / finest.patchSize];
       this.#copies[at].place([x, z], { size: [size, size], angle, shift });
@@ -84,20 +91,20 @@ export class Ripples {
     const missing = this.#variance.sub(held).max(this.#variance.mul(LEAST_SHARE));
     const total = missing.mul(look.roughness).toVar();
     const own = finest.slopeVariance().dot(vec2(1)).add(1e-9).toVar();
-    const share = total.mul(look.ripple_strength).mul(drawn).div(TURNS.length);
-    const power = share
-      .div(own)
-      .min(STEEPEST_COPY ** 2)
-      .toVar();
+    const drawnShare = total.mul(look.ripple_strength).mul(drawn).div(own).toVar();
 
     let slope: Vec2 = vec2(0);
-    let variance: Vec2 = vec2(total.sub(power.mul(own).mul(TURNS.length)).div(2));
-    for (const [at, angle] of TURNS.entries()) {
+    let variance: Vec2 = vec2(total.div(2));
+    for (const [at, { steps, angle, share }] of COPIES.entries()) {
+      const power = drawnShare
+        .mul(share)
+        .min(STEEPEST_COPY ** 2)
+        .toVar();
       // The weather bends each copy, so that its patches lie in no rows.
-      const copy = finest.slopes(pixel, this.#copies[at], weather.mul(3 * 4 ** at));
+      const copy = finest.slopes(pixel, this.#copies[at], weather.mul(0.8 * 4 ** steps));
       slope = slope.add(rotate(copy.slope, angle).mul(power.sqrt()));
       const turned = mix(copy.variance, copy.variance.yx, Math.sin(angle) ** 2);
-      variance = variance.add(turned.mul(power));
+      variance = variance.add(turned.sub(own.div(2)).mul(power));
     }
     // Ripples crowd on the crests of longer waves, and thin out in their troughs.
     const crowding = squeeze.mul(drawn).mul(1.6).clamp(-0.6, 0.6).add(1);

@@ -26,41 +26,51 @@ fn clear_sky(ray: vec3f, sun: vec3f, sunlight: vec3f, haze: f32) -> vec3f {
   // Light that scatters high up has crossed less air than light that scatters near the horizon.
   let lit = pow(sunlight, mix(vec3f(0.3), vec3f(0.85), opacity.g));
   let once = lit * (rayleigh * by_air + haze * by_haze) / depth;
-  let again = vec3f(0.04, 0.075, 0.13) * sqrt(sunlight.g) * (0.75 + 0.4 * sqrt(saturate(sun.y)));
+  let again = vec3f(0.04, 0.075, 0.13) * 1.08 * pow(sunlight.g, 0.4);
   return ${SUN_IRRADIANCE} * opacity * (once + again);
 }`);
 
 /** The samples along a ray through the clouds. */
-const CLOUD_STEPS = 20;
+const CLOUD_STEPS = 16;
 
-/** The light that the deck of cloud adds to a ray, and the share of the sky that shows through it. */
+/**
+ * The light that the deck of cloud adds to a ray, and the share of the sky that shows through it.
+ * Only the clouds' smooth bulk is marched through. Their billows are the same all along a ray,
+ * which shows no slices, and cannot be told from depth by an eye that never moves.
+ */
 const clouds = shader<"vec4">(
   /* wgsl */ `
-fn cloud_deck(ray: vec3f, blur: f32, sun: vec3f, sunlit: vec3f, skylit: vec3f, cover: f32) -> vec4f {
-  let level = mix(0.42, -0.62, cover);
-  let base = ray.xz / (ray.y + 0.06);
-  let stride = min(0.45 / (ray.y + 0.06), 2.5) / ${CLOUD_STEPS};
+fn cloud_deck(ray: vec3f, pixel: f32, sun: vec3f, sunlit: vec3f, skylit: vec3f, cover: f32) -> vec4f {
+  let on_dome = 24 * ray.xz / (ray.y + 0.8);
+  let billow = fractal_noise(on_dome, 5, 25 * pixel).y;
+  let relief = billow - fractal_noise(on_dome + 0.2 * sun.xz - 0.3 * ray.xz, 4, 25 * pixel).y;
+  // They are smaller far away, and an unbroken deck has few.
+  let billowing = mix(0.14, 0.36, saturate(4 * ray.y)) * (1.3 - cover);
+  let level = mix(0.45, -0.62, cover) - billowing * billow;
+  let base = 1.25 * ray.xz / (ray.y + 0.05) + vec2f(31.7, 12.9);
+  let stride = min(0.42 / (ray.y + 0.05), 2.6) / ${CLOUD_STEPS};
   var light = vec3f();
   var clear = 1.0;
-  for (var step = 0.5; step < ${CLOUD_STEPS} && clear > 0.02; step += 1) {
+  var before = -1.0;
+  for (var step = 0.0; step <= ${CLOUD_STEPS} && clear > 0.02; step += 1) {
     let height = step / ${CLOUD_STEPS};
-    let at = base + ray.xz * stride * step + vec2f(31.7, 12.9);
+    let at = base + ray.xz * stride * step;
     // Flat below and domed above.
-    let least = level + 0.5 * height * height + 0.12 * exp(-14 * height);
-    let bulk = fractal_noise(at, 2, 0).x - least;
-    if bulk < -0.2 { continue; }
-    let billow = fractal_noise(4.3 * at + 2 * height, 4, 2 * blur).y;
-    let inside = bulk + 0.3 * billow;
-    if inside <= 0 { continue; }
-    let above = height + 0.35 * sun.y;
-    let sunward = fractal_noise(at + 0.16 * sun.xz, 2, 0).x - level - 0.5 * above * above;
-    let through = exp(-9 * max(sunward + 0.3 * billow + 0.06, 0));
-    let own = skylit * (0.4 + 0.5 * height + 0.45 * exp(-4 * inside)) + sunlit * through;
-    let stopped = clear * (1 - exp(-110 * inside * stride));
+    let inside = fractal_noise(at, 3, 0.8 * stride).x - level - 0.5 * height * height;
+    // The mean of the part above 0, on a straight line from the last sample.
+    let ends = max(vec2f(before, inside), vec2f());
+    let mean = 0.5 * (ends.x + ends.y) * (ends.x + ends.y) / (abs(before) + abs(inside) + 1e-6);
+    before = inside;
+    if step == 0 || mean == 0 { continue; }
+    let above = height + 0.4 * sun.y;
+    let sunward = fractal_noise(at + 0.17 * sun.xz, 2, 0).x - level - 0.5 * above * above;
+    let through = exp(-9 * max(sunward + 0.07, 0)) * (0.35 + 0.65 * saturate(2 * height + exp(-12 * mean)));
+    let own = skylit * (0.5 + 0.4 * height + 0.4 * exp(-4 * mean)) + sunlit * through;
+    let stopped = clear * (1 - exp(-75 * mean * stride));
     light += stopped * own;
     clear -= stopped;
   }
-  return vec4f(light, clear);
+  return vec4f(light * (1 + 1.1 * billowing * relief), clear);
 }`,
   [fractalNoise.include],
 );
@@ -71,21 +81,21 @@ export const skyRadiance = shader<"vec3">(
 fn sky_radiance(direction: vec3f, sun: vec3f, sunlight: vec3f, haze: f32, cover: f32, disc: f32) -> vec3f {
   let ray = normalize(direction);
   let up = max(ray.y, 0);
-  let blur = length(fwidth(ray.xz / (up + 0.06)));
+  let pixel = 0.5 * length(fwidth(ray));
   let cosine = dot(ray, sun);
   let overcast = smoothstep(${OVERCAST[0]}, ${OVERCAST[1]}, cover);
   let zenith = clear_sky(vec3f(0, 1, 0), sun, sunlight, haze);
-  // An overcast sky is brightest overhead (Moon and Spencer 1942), and a little toward the sun.
+  // An overcast sky is brightest overhead, and toward the sun.
   let grey = (zenith.g + 0.5 * sunlight.g * sun.y) * vec3f(0.88, 1.02, 1.16);
-  let dull = grey * (1 + 2 * up) * (1 + 0.8 * pow(0.5 + 0.5 * cosine, 8));
+  let dull = grey * (1.25 + 3 * up * (up - 0.25)) * (1 + 1.6 * pow(0.5 + 0.5 * cosine, 10));
   var sky = mix(clear_sky(ray, sun, sunlight, haze), dull, overcast);
   let glare = 60 * smoothstep(0.99997, 0.999992, cosine) + 2 * pow(saturate(cosine), 2500);
   sky += disc * (1 - overcast) * sunlight * glare;
 
   if cover > 0 && ray.y > 0.01 {
     let silver = 0.15 + 0.03 * pow(1.36 - 1.2 * cosine, -1.5);
-    let sunlit = mix(${SUN_IRRADIANCE} * sunlight * silver, 0.45 * dull, overcast);
-    let deck = cloud_deck(ray, blur, sun, sunlit, mix(zenith + 0.7 * grey, 1.1 * dull, overcast), cover);
+    let sunlit = mix(${SUN_IRRADIANCE} * sunlight * silver, 0.7 * dull, overcast);
+    let deck = cloud_deck(ray, pixel, sun, sunlit, mix(zenith + 0.9 * grey, 0.7 * dull, overcast), cover);
     sky = mix(sky, deck.rgb + deck.a * sky, smoothstep(0.01, 0.14, up) * 0.92);
   }
   // Below the horizon lies a sea, for whatever floats on it to mirror.

@@ -20,7 +20,7 @@ import { ShadingModel, type Surroundings, toWorld } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { FINEST_SPACING } from "./rings.js";
 import type { SeaNodes } from "./sea-nodes.js";
-import { bodyColor, glow, transmittance } from "./water.js";
+import { glow, transmittance } from "./water.js";
 
 /** The waterline across the lens is found at the corners of this many cells a side. */
 const CELLS = 16;
@@ -49,9 +49,9 @@ function throughWater(sea: SeaNodes, backdrop: Backdrop, { daylight }: Surroundi
   const { look, shore } = sea;
   const lens = onLens(sea, screenUV).toVar();
   const seen = backdrop.position(screenUV);
-  const body = bodyColor(look, shore?.read(lens.xz).depth).mul(daylight);
+  const near = glow(look, shore?.read(lens.xz).depth, toWorld(seen).y).mul(daylight);
   // Daylight is scattered on down as well as absorbed, so it fades more slowly than a beam.
-  const haze = glow(body, toWorld(seen).y).mul(transmittance(look, lens.y.mul(-0.5)));
+  const haze = near.mul(transmittance(look, lens.y.mul(-0.5)));
   return mix(haze, backdrop.color(screenUV), transmittance(look, seen.length()));
 }
 

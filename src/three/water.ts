@@ -16,12 +16,14 @@ export function bodyColor(look: Look, depth: Float | undefined): Vec3 {
 }
 
 /**
- * What an eye just under the surface sees of endless water. Water scatters mostly forward, so it
- * brightens toward the light above.
+ * The share of daylight that an eye just under the surface sees in endless water. Water scatters
+ * mostly forward, so it is brighter than from above, and brightens toward the light.
  *
- * @param body The radiance that it sends straight up.
  * @param rise The upward part of the direction of sight.
  */
-export function glow(body: Vec3, rise: Float): Vec3 {
-  return body.mul(exp(rise.add(1).mul(1.1))).mul(1.8);
+export function glow(look: Look, depth: Float | undefined, rise: Float): Vec3 {
+  return look.water_color
+    .mul(2)
+    .add(bodyColor(look, depth).mul(0.3))
+    .mul(exp(rise.mul(1.1)));
 }

@@ -10,8 +10,10 @@ import {
 } from "node:fs";
 import { dirname, resolve } from "node:path";
 
+type File = readonly [path: string, contents: string | Uint8Array];
+
 /** The contents of files to write, by path. */
-export type Files = Iterable<readonly [path: string, contents: string | Uint8Array]>;
+export type Files = Iterable<File> | AsyncIterable<File>;
 
 /**
  * Reads a file.
@@ -57,9 +59,7 @@ function makeFolder(path: string): string | undefined {
  * Writes all of the files or none: each goes to a temporary name, and they are renamed once the
  * last is complete. Folders are made as needed, and other files in them are left alone.
  */
-export async function writeFiles(
-  files: Files | AsyncIterable<readonly [string, string | Uint8Array]>,
-): Promise<void> {
+export async function writeFiles(files: Files): Promise<void> {
   const staged = new Map<string, string>();
   const madeFolders: string[] = [];
   try {
@@ -67,10 +67,13 @@ export async function writeFiles(
       if (existsSync(path) && statSync(path).isDirectory()) {
         throw new Error(`cannot write ${path}: it is a folder`);
       }
+      if (staged.has(resolve(path))) {
+        throw new Error(`two outputs both name ${path}: give each its own file`);
+      }
       const made = makeFolder(path);
       if (made) madeFolders.push(made);
       const temporary = `${path}.${process.pid}.partial`;
-      staged.set(path, temporary);
+      staged.set(resolve(path), temporary);
       writeFileSync(temporary, contents);
     }
   } catch (error) {

@@ -1,12 +1,11 @@
 /** The `--json`, `--junit` and `--html` options, for every command that gives a verdict. */
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { type Figure, reportHtml } from "../formats/report-html.js";
 import { reportJson } from "../formats/report-json.js";
 import { reportJunit } from "../formats/report-junit.js";
 import { reportText } from "../formats/report-text.js";
 import type { Report } from "../gates/report.js";
-import { writeFiles } from "./files.js";
+import { type Files, writeFiles } from "./files.js";
 import type { Terminal } from "./terminal.js";
 
 export interface ReportFlags {
@@ -22,6 +21,8 @@ export interface Presentation {
   readonly body?: string;
   /** Makes the page's pictures. It is called only for `--html`. */
   readonly figures?: () => readonly Figure[];
+  /** The command's other output. It and the report's files are all written, or none is. */
+  readonly files?: Files;
 }
 
 export function addReportOptions(command: Command): Command {
@@ -36,15 +37,14 @@ export async function emitReport(
   report: Report,
   { json, junit, html }: ReportFlags,
   terminal: Terminal,
-  { title, body, figures }: Presentation,
+  { title, body, figures, files = [] }: Presentation,
 ): Promise<void> {
-  if (junit && html && resolve(junit) === resolve(html)) {
-    throw new Error(`--junit and --html both name ${html}: give each its own file`);
+  async function* all() {
+    if (junit) yield [junit, reportJunit(report, title)] as const;
+    if (html) yield [html, reportHtml(report, title, figures?.())] as const;
+    yield* files;
   }
-  const files: [string, string][] = [];
-  if (junit) files.push([junit, reportJunit(report, title)]);
-  if (html) files.push([html, reportHtml(report, title, figures?.())]);
-  await writeFiles(files);
+  await writeFiles(all());
   terminal.print(json ? reportJson(report) : reportText(report, title, body));
   if (!report.passed) terminal.fail();
 }

@@ -11,7 +11,6 @@ import { FIELD_NAMES } from "../spectrum/fields.js";
 import { type BackendFlags, chooseBackend } from "./backend-choice.js";
 import { addBuoyOptions, type BuoyFlags, withBuoy } from "./buoy-files.js";
 import { addConfigOptions, type ConfigFlags, loadConfig } from "./config-options.js";
-import { writeFiles } from "./files.js";
 import { addReportOptions, emitReport, type ReportFlags } from "./report-output.js";
 import { meshOptions, type OutputFlags, outputFiles, seaPictures } from "./simulate-files.js";
 import type { AddCommand, Terminal } from "./terminal.js";
@@ -51,14 +50,14 @@ async function present(ocean: Ocean, title: string, flags: Flags, terminal: Term
     { caption: "The spectrum", png: pictures.spectrum },
     { caption: `The surface from above at t = ${flags.times[0]} s`, png: pictures.surface },
   ];
-  await writeFiles(outputFiles(ocean, flags, terminal));
+  const body = seaText(report, report.geometry);
+  const files = outputFiles(ocean, flags, terminal);
+  await emitReport(report, flags, terminal, { title, body, files, figures: () => figures ?? [] });
   terminal.note(
     flags.out === undefined
       ? "For the fields and pictures, add --out DIR."
       : `Wrote capture.json, its fields, spectrum.png and surface.png to ${flags.out}.`,
   );
-  const body = seaText(report, report.geometry);
-  await emitReport(report, flags, terminal, { title, body, figures: () => figures ?? [] });
 }
 
 async function simulate(config: OceanConfig, backend: Backend, flags: Flags, terminal: Terminal) {

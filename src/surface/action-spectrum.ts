@@ -5,7 +5,7 @@
  *
  *     E = (ρ g + σ k²) P        action = E / ω        group velocity = (dω/dk) k/|k| + U
  */
-import { parseConfig } from "../config/parse.js";
+import { readConfig } from "../config/parse.js";
 import { shown } from "../config/quantity.js";
 import type { OceanConfigInput } from "../config/schema.js";
 import { resolveSea, type Sea } from "../config/sea.js";
@@ -153,7 +153,7 @@ export function actionSpectrum(
       `directions must be a whole number from 8 to 720, got ${shown(directions)}`,
     );
   }
-  const sea = resolveSea(parseConfig(config).config);
+  const sea = resolveSea(readConfig(config));
   const cascades = sea.cascades.map((cascade) =>
     bandOf(cascade.index, cascadeParcels(cascade, directions), sea),
   );

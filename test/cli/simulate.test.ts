@@ -113,6 +113,18 @@ test.each([
   expect(stderr).toMatch(message);
 });
 
+test("a report that cannot be written takes the capture with it, and so does a clash", async () => {
+  const folder = scratchFolder();
+  const clash = join(folder, "both");
+  for (const args of [
+    ["--junit", folder],
+    ["--html", clash, "--gltf", clash],
+  ]) {
+    const { status, stdout, out } = await simulate(SMALL, "--out", "OUT", ...args);
+    expect([status, stdout, existsSync(out), readdirSync(folder)]).toEqual([2, "", false, []]);
+  }
+});
+
 describeGpu("with an adapter", () => {
   test("--backend webgpu takes it, even in software, and says so", async () => {
     const { status, stdout, stderr } = await simulate(SMALL, "--backend", "webgpu", "--json");

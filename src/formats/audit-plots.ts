@@ -33,7 +33,7 @@ function logDomain(all: readonly Series[], decades: number, margin: number): [nu
   const values = valuesOf(all);
   const most = Math.max(...values);
   const least = Math.max(Math.min(...values), most / 10 ** decades);
-  return [least / margin, most * margin * (most / least) ** 0.2];
+  return [least / margin, most * margin * (most / least) ** 0.3];
 }
 
 function figure(caption: string, chart: Chart): Figure[] {
@@ -63,7 +63,7 @@ export function auditFigures({ cascades }: AuditReport): Figure[] {
     ...figure("The spectrum. The lowest frequencies have few modes, and scatter most.", {
       title: "Spectrum",
       x: frequency,
-      y: { label: "S(f) (m²/Hz)", log: true, domain: logDomain(spectrum, 12, 2) },
+      y: { label: "S(f) (m²/Hz)", log: true, domain: logDomain(spectrum, 8, 2) },
       series: spectrum,
     }),
     ...figure("The measured spectrum over the claimed one.", {

@@ -1,6 +1,7 @@
 /** An audit's table and notes, and the plan for a capture. */
 import type { Sea } from "../config/sea.js";
 import type { AuditReport } from "../gates/audit/audit.js";
+import { kindOf } from "../gates/audit/checks.js";
 import { adviseTimes } from "../gates/audit/times.js";
 import { formatFigure } from "../gates/report.js";
 import { CAPTURE_VERSION, type CaptureManifest } from "./capture-manifest.js";
@@ -11,11 +12,7 @@ export function auditBody({ cascades, checks, notes }: AuditReport): string {
   const blocks = cascades.map(({ index, resolution, times }) => {
     const rows = checks
       .filter(({ cascade }) => cascade === index)
-      .map(({ name, status, detail = "" }) => [
-        `  ${name.replace(/^cascade \d+ /, "")}`,
-        STATUS_WORDS[status],
-        detail,
-      ]);
+      .map((check) => [`  ${kindOf(check)}`, STATUS_WORDS[check.status], check.detail ?? ""]);
     const used = times.used.map((time) => Number(time.toPrecision(9))).join(", ");
     const heading = `cascade ${index}: ${resolution}² at t = ${used} s (the best step is ${times.best[1]} s)`;
     return `${heading}\n${textTable(rows)}`;

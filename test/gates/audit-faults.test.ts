@@ -17,6 +17,7 @@ test.each(PLANTED)("$name is named $fault, and nothing else", (planted) => {
   expect(faultsOf(report)).toEqual([fault]);
   expect(report.findings[0].message).toMatch(words);
   expect(report.passed).toBe(false);
+  expect(report.checks.some(({ status }) => status === "failed")).toBe(true);
 });
 
 test("the factor on the variance is measured, even from one f16 frame", () => {
@@ -31,6 +32,11 @@ test("faults that do not cause each other are all named", () => {
   const faults = ["times-8", "upwind", "negated-displacement"];
   const report = audit(plainSea(64), { faults, fields: ["dx", "dz"] });
   expect(faultsOf(report)).toEqual(["direction", "variance", "choppiness-sign"]);
+  // Waves that run upwind would pass for far more variance, and for a wrong spreading.
+  expect(Math.round(report.cascades[0].variance)).toBe(8);
+  expect(report.checks.find(({ name }) => name === "cascade 0 spreading").detail).toMatch(
+    /upset by/,
+  );
 });
 
 test.each([
@@ -48,7 +54,7 @@ test.each([
 test.each([
   ["upwind", [3, 3.5], "direction"],
   ["bracket", [3, 3.5], "dispersion"],
-  ["deep-evolution", [0, 2], "dispersion"],
+  ["deep-evolution", [0, 1], "dispersion"],
   ["deep-evolution", [9, 0, 1], "dispersion"],
   ["axes-exchanged", [0], "direction"],
   ["not-hermitian", times, "derivative"],

@@ -111,7 +111,7 @@ export function checkBearings(draws: Draws, shares: readonly Share[]): Bearing[]
     const { heading, turn, error, limit } = found;
     const [measured, claimed] = [heading + turn, heading].map((a) => degrees(a, 360 / harmonic));
     const sees = `sees ${formatFigure(Number((limit / DEGREE).toPrecision(2)))}°`;
-    const detail = `the waves ${verb} ${measured}, and the claim's ${verb} ${claimed}; ${sees}`;
+    const detail = `the waves ${verb} ${measured}, where ${claimed} is claimed; ${sees}`;
     return { check: check.judged(error / DEGREE, limit / DEGREE, detail), turn };
   });
 }

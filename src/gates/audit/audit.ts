@@ -1,18 +1,21 @@
 /** Judges anybody's ocean from a few of its frames, with neither its code nor its random numbers. */
-import type { OceanConfig } from "../../config/schema.js";
 import { resolveSea } from "../../config/sea.js";
 import { formatFigure, type Report } from "../report.js";
 import { analyse } from "./analysis.js";
-import { filledBand, judgeBands } from "./band-checks.js";
+import { filledBand } from "./band-checks.js";
 import { type Capture, checkCapture, type FieldSource } from "./capture.js";
-import { type AuditCheck, type AuditFinding, isFailed } from "./checks.js";
+import {
+  type AuditCheck,
+  type AuditFault,
+  type AuditFinding,
+  checker,
+  isFailed,
+  kindOf,
+} from "./checks.js";
 import { type Curves, curves } from "./curves.js";
-import { judgeDispersion } from "./dispersion.js";
-import { explain, explainByLaw } from "./explain.js";
 import { checkFields, fieldFindings, fitFields, leaksIntoHeight } from "./field-checks.js";
-import { type Observed, observe } from "./pairs.js";
-import { powerFindings } from "./power-findings.js";
-import { patternChecks, read, survey } from "./reading.js";
+import { heightFindings, judgeHeights } from "./heights.js";
+import { observe } from "./pairs.js";
 import { adviseTimes, chooseFrames } from "./times.js";
 
 /** What the audit found of one captured cascade. */
@@ -38,76 +41,25 @@ export interface AuditReport extends Report {
   readonly notes: readonly string[];
 }
 
-/** All that the heights say, under one reading of the configuration. */
-function judgeHeights(config: OceanConfig, observations: readonly Observed[]) {
-  const { cascades } = resolveSea(config);
-  const surveys = cascades.flatMap((cascade) => {
-    const observed = observations.find(({ index }) => index === cascade.index);
-    const hasCoarser = cascades.some(({ patchSize }) => patchSize > cascade.patchSize);
-    const hasFiner = cascades.some(({ patchSize }) => patchSize < cascade.patchSize);
-    return observed ? [survey(cascade, observed, [hasCoarser, hasFiner])] : [];
-  });
-  const dispersion = judgeDispersion(surveys);
-  const claimed = surveys.map((surveyed) => read(surveyed, dispersion.law));
-  const explanation =
-    explain(claimed, dispersion.law, config) ??
-    (dispersion.finding ? undefined : explainByLaw(claimed));
-  const variants = explanation?.suspects.filter(({ fault }) => !fault) ?? [];
-  const isExcused = explanation && variants.length === explanation.suspects.length;
-  const readings = isExcused ? explanation.readings : claimed;
-  const bands = judgeBands(explanation?.readings ?? claimed, config);
-  const checks = [
-    ...readings.flatMap((reading) => [reading.variance, ...patternChecks(reading)]),
-    ...dispersion.checks,
-    ...bands.checks,
-  ];
-  const notes = [
-    ...variants.map(({ cause }) => cause),
-    ...(checks.some(isFailed) ? [] : bands.notes),
-  ];
-  return { dispersion, readings, explanation, bands, checks, notes };
-}
+/** The fault that a check stands for, where that is not its own name. */
+const FAULT_OF: Readonly<Record<string, AuditFault>> = {
+  band: "variance",
+  seam: "variance",
+  overlap: "variance",
+  peak: "spectrum-shape",
+  axis: "direction",
+  gain: "derivative",
+};
 
-type Heights = ReturnType<typeof judgeHeights>;
-
-/** A wrong ω outweighs all other checks, since it keeps some of them from being judged. */
-const failures = ({ checks, dispersion }: Heights) =>
-  checks.filter(isFailed).length + (dispersion.finding ? checks.length : 0);
-
-/** Surface tension that changes ω by less than this, on the finest grid, changes no verdict. */
-const SLIGHT_TENSION = 0.002;
-
-/** Most ports have no surface tension, so it is theirs to leave out unless it is stated. */
-function judgeEitherWater(
-  capture: Capture,
-  config: OceanConfig,
-  observations: Observed[],
-): Heights {
-  const stated = judgeHeights(config, observations);
-  const kMax = Math.max(...observations.map(({ step, size }) => (step * size) / Math.SQRT2));
-  const effect = (config.surfaceTension * kMax ** 2) / (2 * config.density * config.gravity);
-  const isFree = capture.config.surfaceTension == null && effect > SLIGHT_TENSION;
-  const isConfirmed = stated.dispersion.checks.every(({ status }) => status === "passed");
-  if (!isFree || isConfirmed || failures(stated) === 0) return stated;
-  const plain = judgeHeights({ ...config, surfaceTension: 0 }, observations);
-  if (failures(plain) >= failures(stated)) return stated;
-  return {
-    ...plain,
-    notes: [...plain.notes, "The sea has no surface tension, and was judged so."],
-  };
-}
-
-/** The heights' findings, less those that only echo another. */
-function heightFindings({ dispersion, readings, explanation, bands }: Heights, leaks: boolean) {
-  const { finding, law } = dispersion;
-  // A wrong ω may have been used for seeding too, and a leak distorts the height in any way.
-  const isMasked = leaks || (finding !== undefined && !law?.isTurned);
-  const power = powerFindings(readings, explanation).filter(({ fault }) =>
-    explanation ? !(leaks && fault !== "variance") : !isMasked,
-  );
-  const isEcho = law?.isTurned && power.some(({ fault }) => fault === "direction");
-  return [isEcho ? undefined : finding, ...power, explanation && bands.finding].filter(
-    (found) => found !== undefined,
+/** A check that another fault has upset has judged nothing of its own. */
+function withoutEchoes(checks: AuditCheck[], findings: readonly AuditFinding[]): AuditCheck[] {
+  const faults = new Set<string>(findings.map(({ fault }) => fault));
+  const isEcho = (check: AuditCheck) =>
+    isFailed(check) && !faults.has(FAULT_OF[kindOf(check)] ?? kindOf(check));
+  if (checks.filter(isFailed).every(isEcho)) return checks;
+  const reason = `upset by the fault in ${[...faults].join(", ")}`;
+  return checks.map((check) =>
+    isEcho(check) ? checker(check.cascade, kindOf(check)).unjudged(reason) : check,
   );
 }
 
@@ -149,17 +101,11 @@ export function auditOcean(capture: Capture): AuditReport {
     return { observed, fields: fitFields(own, cascade, analysis) };
   });
   const fields = measured.flatMap((one) => one.fields);
-  const heights = judgeEitherWater(
-    capture,
-    config,
-    measured.map(({ observed }) => observed),
-  );
+  const observations = measured.map(({ observed }) => observed);
+  const heights = judgeHeights(config, observations, capture.config.surfaceTension != null);
   const isStated = (index: number) =>
     (capture.config.choppiness ?? config.cascades[index].choppiness) !== undefined;
   const fieldChecks = cascades.map(({ index }) => checkFields(index, fields, isStated(index)));
-  const checks = [...heights.checks, ...fieldChecks.flatMap(Object.values)].sort(
-    (a, b) => a.cascade - b.cascade,
-  );
 
   const ofHeights = heightFindings(heights, leaksIntoHeight(fields));
   const isTurned = ofHeights.some(({ fault }) => fault === "direction");
@@ -171,6 +117,11 @@ export function auditOcean(capture: Capture): AuditReport {
     findings.push(INCONCLUSIVE);
   }
 
+  const checks = withoutEchoes(
+    [...heights.checks, ...fieldChecks.flatMap(Object.values)],
+    findings,
+  ).sort((a, b) => a.cascade - b.cascade);
+
   const summaries = heights.readings.map((reading, at): CascadeAudit => {
     const { index, size } = reading.cascade;
     const horizontal = fields.find(({ cascade, name }) => cascade === index && name[0] === "d");
@@ -179,7 +130,9 @@ export function auditOcean(capture: Capture): AuditReport {
       resolution: size,
       times: { used: reading.observed.times, best: adviseTimes(reading.cascade).times },
       band: filledBand(reading),
-      variance: reading.ratio?.factor ?? null,
+      variance:
+        checks.find((check) => check.cascade === index && kindOf(check) === "variance")?.factor ??
+        null,
       choppiness: horizontal?.gain ?? null,
       curves: curves(reading, heights.dispersion.measured[at]),
     };

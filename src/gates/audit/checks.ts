@@ -142,3 +142,6 @@ export function checker(cascade: number, what: string) {
 }
 
 export const isFailed = (check: Check) => check.status === "failed";
+
+/** A check's name without its cascade. */
+export const kindOf = ({ name }: Check) => name.replace(/^cascade \d+ /, "");

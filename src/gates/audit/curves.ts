@@ -22,16 +22,18 @@ const SECTORS = 36;
 
 function spectrum({ samples, cascade, observed }: Reading): CurvePoint[] {
   const { water } = cascade;
-  return byRadius(samples, 40, ({ pair }) => pair.radius).flatMap((ring): CurvePoint[] => {
-    const modes = sumOf(ring, ({ isPaired }) => (isPaired ? 2 : 1));
-    const k = (observed.step * sumOf(ring, ({ pair }) => pair.radius)) / ring.length;
-    const power = sumOf(ring, (sample) => sample.power);
-    if (ring.length < 2 || power < 3 * sumOf(ring, () => observed.noise)) return [];
-    // S(f) = 2π · 2π k P / (dω/dk), with P a mode's variance over Δk².
-    const scale = (4 * Math.PI ** 2 * k) / (groupSpeed(k, water) * observed.step ** 2 * modes);
-    const claimed = sumOf(ring, (sample) => sample.expected);
-    return [[angularFrequency(k, water) / (2 * Math.PI), scale * power, scale * claimed]];
-  });
+  return byRadius(samples, 32, ({ pair }) => Math.round(pair.radius)).flatMap(
+    (ring): CurvePoint[] => {
+      const modes = sumOf(ring, ({ isPaired }) => (isPaired ? 2 : 1));
+      const k = (observed.step * sumOf(ring, ({ pair }) => pair.radius)) / ring.length;
+      const power = sumOf(ring, (sample) => sample.power);
+      if (ring.length < 2 || power < 3 * sumOf(ring, () => observed.noise)) return [];
+      // S(f) = 2π · 2π k P / (dω/dk), with P a mode's variance over Δk².
+      const scale = (4 * Math.PI ** 2 * k) / (groupSpeed(k, water) * observed.step ** 2 * modes);
+      const claimed = sumOf(ring, (sample) => sample.expected);
+      return [[angularFrequency(k, water) / (2 * Math.PI), scale * power, scale * claimed]];
+    },
+  );
 }
 
 function directions({ shares }: Reading): CurvePoint[] {

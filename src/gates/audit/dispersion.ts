@@ -85,7 +85,7 @@ function check({ cascade }: Subject, result: FrequencyGroup[] | string): AuditCh
   const sensitivity = Math.min(...result.map((group) => group.sensitivity));
   const bluntest = Math.max(...result.map((group) => group.sensitivity));
   const sees = [...new Set([sensitivity, bluntest].map(percent))].join(" to ");
-  const detail = `ω errs by ${percent(worst.error)} in k = ${from} to ${to} rad/m; sees ${sees}`;
+  const detail = `ω is off by ${percent(worst.error)} over k = ${from} to ${to} rad/m; sees ${sees}`;
   return judged(worst.error, worst.limit, detail, sensitivity);
 }
 

@@ -8,7 +8,7 @@ import { cascadeWaves } from "../../config/sea.js";
 import type { Cascade } from "../../spectrum/cascade.js";
 import { boundedRatio, excess, highest, isFailed, sumOf, thinned } from "./checks.js";
 import { wrongLaws } from "./dispersion.js";
-import type { Law } from "./frequency.js";
+
 import { circles } from "./pairs.js";
 import { patternChecks, type Reading, read, survey } from "./reading.js";
 import type { Sample } from "./samples.js";
@@ -131,7 +131,7 @@ const hasPattern = (readings: readonly Reading[]) => readings.flatMap(patternChe
 /** Undefined if no few suspects account for the pattern. */
 export function explain(
   claimed: readonly Reading[],
-  law: Law | undefined,
+
   config: OceanConfig,
 ): Explanation | undefined {
   let state: Explanation = { suspects: [], readings: claimed };
@@ -146,7 +146,7 @@ export function explain(
     if (!suspect) break;
     state = {
       suspects: [...state.suspects, suspect],
-      readings: readings.map(({ cascade, observed, neighbours }) =>
+      readings: readings.map(({ cascade, observed, neighbours, law }) =>
         read(survey(changed(cascade, suspect, config), observed, neighbours), law),
       ),
     };
@@ -157,7 +157,8 @@ export function explain(
 
 /** Two frames can miss a wrong ω, which then splits the pairs wrongly and upsets their power. */
 export function explainByLaw(claimed: readonly Reading[]): Explanation | undefined {
-  if (claimed.every(({ observed }) => observed.times.length !== 2)) return undefined;
+  const hasTwo = claimed.some(({ observed }) => observed.times.length === 2);
+  if (!hasTwo || !hasPattern(claimed)) return undefined;
   for (const law of wrongLaws(claimed[0].cascade, 1)) {
     const readings = claimed.map((reading) => read(reading, law));
     const isSplit = readings.some(({ bearings }) => bearings[0].check.status === "passed");

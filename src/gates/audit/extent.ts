@@ -60,7 +60,8 @@ function fadeEnd(rings: readonly Ring[], level: number, widest: number): number 
     return sumOf(near, (ring) => ring.power) >= (level / 2) * sumOf(near, (ring) => ring.claimed);
   };
   const half = rings.find(isHalf)?.radius ?? foot;
-  if (Math.max(half / foot, foot / half) > widest) return foot;
+  // A hard edge may cut through one ring.
+  if (Math.abs(half - foot) <= 1 || Math.max(half / foot, foot / half) > widest) return foot;
   // The foot lies a little inside the true one, since the fade's last part counts as empty.
   return half * (half / foot) ** 1.2;
 }

@@ -18,6 +18,8 @@ export interface Survey {
 }
 
 export interface Reading extends Survey, Draws {
+  /** What its pairs were split by. */
+  readonly law: Law | undefined;
   readonly shares: readonly Share[];
   readonly ratio: Ratio | undefined;
   readonly variance: AuditCheck;
@@ -41,6 +43,7 @@ export function read(surveyed: Survey, law: Law | undefined): Reading {
   const ratio = varianceRatio(draws);
   return {
     ...draws,
+    law,
     shares,
     ratio,
     variance: checkVariance(draws, ratio),

@@ -2,7 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { cpuBackend } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
 import { BEACH, foamySea, largest, largestGap } from "../support/foam.js";
-import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
+import { describeGpu, testDevice } from "../support/gpu.js";
 import { scatter } from "../surface/support.js";
 
 const POINTS = scatter(300, 150);
@@ -133,17 +133,5 @@ describeGpu("the probe", () => {
     ocean.destroy();
     await expect(waiting).rejects.toThrow(/ocean was destroyed/);
     expect((await flying).height).toHaveLength(1);
-  });
-
-  test("a lost device is named", async () => {
-    const device = await ownDevice();
-    const ocean = await sea(webgpuBackend(device), {
-      resolution: 8,
-      cascades: [{ patchSize: 99 }],
-    });
-    await ocean.probe([0, 0]);
-    device.destroy();
-    await device.lost;
-    await expect(ocean.probe([0, 0])).rejects.toThrow(/device was lost/);
   });
 });

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { cpuBackend, createOcean } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
 import { expectSameCover, foamySea, largestGap, run } from "../support/foam.js";
-import { describeGpu, testDevice } from "../support/gpu.js";
+import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
 
 const presetSea = (preset, waves) =>
   createOcean({ preset, waves, quality: "low", foam: { resolution: 64 } });
@@ -51,4 +51,17 @@ describeGpu("foam on a GPU", () => {
 
   test("has the same cover at 30 and 240 Hz, to 2%", () =>
     expectSameCover(webgpuBackend(testDevice())));
+
+  test("names a lost device, as does the probe", async () => {
+    const device = await ownDevice();
+    const ocean = await foamySea(webgpuBackend(device), {
+      resolution: 8,
+      cascades: [{ patchSize: 99 }],
+    });
+    await ocean.probe([0, 0]);
+    device.destroy();
+    await device.lost;
+    await expect(ocean.foam.read()).rejects.toThrow(/device was lost/);
+    await expect(ocean.probe([0, 0])).rejects.toThrow(/device was lost/);
+  });
 });

@@ -3,7 +3,7 @@ import GUI from "lil-gui";
 import { type OceanConfig, presets, qualities } from "spectral-ocean";
 import { saveConfig } from "./files.js";
 import { element, say, sayError } from "./page.js";
-import { encodeState, LIVE, POSES } from "./state.js";
+import { encodeState, LIVE, POSES, START_NAMES } from "./state.js";
 import type { Viewer } from "./viewer.js";
 
 /** A field, its label, and its slider's least value, greatest value and step. */
@@ -121,7 +121,8 @@ function addActions(gui: GUI, viewer: Viewer): void {
 
 export function addControls(viewer: Viewer): void {
   const gui = new GUI({ title: "Controls" }).open(innerWidth >= 800);
-  const names = { preset: "", quality: "" };
+  // A configuration has its preset and its tier written out, so a link keeps neither name.
+  const names = location.hash ? { preset: "…", quality: "…" } : { ...START_NAMES };
   gui.add(names, "preset", presets()).onChange((preset: string) => viewer.configure({ preset }));
   gui
     .add(names, "quality", qualities())

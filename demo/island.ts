@@ -80,7 +80,7 @@ export class Island {
       : undefined;
   }
 
-  /** Shows or hides the chart. The boundary is red, and white where a crest comes in. */
+  /** Shows or hides the chart. The boundary is white, and darkens where a trough comes in. */
   chart(shown: boolean): void {
     if (shown !== this.#shown) this.#overlay[shown ? "pop" : "push"]();
     this.#shown = shown;
@@ -89,9 +89,9 @@ export class Island {
     this.#readAt = time;
     const { incoming } = this.#handOff.read();
     for (const [at, cell] of this.#boundary.entries()) {
-      const crest = Math.min(1, Math.max(0, incoming[at] / (report.hs.represented / 4) || 0));
-      this.#overlay.paint(...cell, [1, 0.1, 0.1, 1]);
-      this.#overlay.blend(...cell, [1, 1, 1, crest]);
+      const trough = Math.min(1, Math.max(0, -incoming[at] / (report.hs.represented / 4) || 0));
+      this.#overlay.paint(...cell, [1, 1, 1, 1]);
+      this.#overlay.blend(...cell, [0, 0, 0, trough]);
     }
   }
 

@@ -32,7 +32,7 @@ export function drawSpectrum({ config, cascades }: OceanReport): void {
     label(LEFT, TOP - 5, "start", "S(f) in m²/Hz over f in Hz"),
     ...bands.flatMap(([from, to], at) => [
       shape("rect", { x: x(from), y: TOP, width: x(to) - x(from), height: BOTTOM - TOP }),
-      label(x(to) - 3, TOP + 10, "end", `cascade ${cascades[at].index}`),
+      label(x(to) - 3, BOTTOM - 4, "end", `cascade ${cascades[at].index}`),
     ]),
     ...x.ticks().map((f) => label(x(f), BOTTOM + 11, "middle", x.tickFormat(6, "~g")(f))),
     ...y.ticks(4).map((s) => label(LEFT - 3, y(s) + 3, "end", y.tickFormat(4, ".0e")(s))),

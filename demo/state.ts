@@ -41,9 +41,11 @@ export interface State {
 /** What the viewer adds to a sea that does not say: foam, and three seconds for a change of wind. */
 export const LIVE: OceanConfigInput = { foam: {}, transition: { duration: 3 } };
 
+export const START_NAMES = { preset: "breeze", quality: "medium" };
+
 const START: State = {
   version: 1,
-  config: { ...LIVE, preset: "breeze" },
+  config: { ...LIVE, ...START_NAMES },
   time: 0,
   look: {
     view: "final",

@@ -207,6 +207,21 @@ describeBrowser("the viewer, built to static files", () => {
     // The record has m0 = 1 m².
     expect(await page.evaluate(() => viewer.ocean.report.hs.target)).toBeCloseTo(4, 2);
   });
+
+  test("runs, and times the GPU", async () => {
+    const before = await page.evaluate(() => viewer.ocean.time);
+    await control("paused").locator("input").uncheck();
+    await page.waitForFunction(() => viewer.gpuTimes);
+    await control("paused").locator("input").check();
+    const { time, tick, drawing } = await page.evaluate(() => ({
+      time: viewer.ocean.time,
+      ...viewer.gpuTimes,
+    }));
+    expect([time > before, tick > 0, drawing > 0]).toEqual([true, true, true]);
+    await page.waitForFunction(() =>
+      /drawing≤ \d/.test(document.querySelector("#costs").textContent),
+    );
+  });
 });
 
 describeBrowser("a browser without WebGPU", () => {

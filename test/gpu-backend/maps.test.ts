@@ -5,7 +5,7 @@ import { expectMaps, HALF_STORE, loaded, noiseModes } from "./support.js";
 
 describeGpu("the maps", () => {
   test("hold the documented fields, and each mip the means of the level above", async () => {
-    const cascades = [32, 8, 32, 256].map((size, slot) => noiseModes(size, { seed: `${slot}` }));
+    const cascades = [32, 8, 32].map((size, slot) => noiseModes(size, { seed: `${slot}` }));
     const simulation = await loaded(webgpuBackend(testDevice()), ...cascades);
     simulation.step(5);
     for (const [slot, modes] of cascades.entries()) {

@@ -75,10 +75,10 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
   rough: {
     config: { preset: "rough", choppiness: 1.25, foam: {} },
     sky: { elevationDeg: 22, directionDeg: 185, cloudCover: 0.4 },
-    poses: { near: { from: [-79, 3.2, -109], directionDeg: 218, pitchDeg: -8 } },
+    poses: { near: { from: [-152, 3.5, 95], directionDeg: 222, pitchDeg: -8 } },
   },
   storm: {
-    config: { preset: "storm", foam: {}, surface: { visibility: 9000 } },
+    config: { preset: "storm", foam: {}, surface: { visibility: 14_000 } },
     sky: { elevationDeg: 30, directionDeg: 115, cloudCover: 0.72 },
     poses: {
       near: { from: [-258, 5, 246], directionDeg: 200, pitchDeg: -6 },

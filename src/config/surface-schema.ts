@@ -61,7 +61,7 @@ export type SurfaceSettings = z.output<typeof settings>;
 /** What a setting is without an override. A saved configuration holds only the overrides. */
 export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
   water_color: "#0c2b3d",
-  sss_color: "#1c666a",
+  sss_color: "#1c6470",
   sss_strength: 1,
   reflection_strength: 1,
   glitter_strength: 1,
@@ -77,12 +77,12 @@ export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
   shore_color: "#1f7f86",
   shore_depth: 1,
   deep_depth: 18,
-  absorption_color: "#80d8e4",
+  absorption_color: "#7cd6e8",
   absorption_distance: 4,
   refraction: 1,
   caustics: 1,
   wash_strength: 1,
   wash_height: 0.2,
   wash_period: 8,
-  visibility: 40_000,
+  visibility: 60_000,
 };

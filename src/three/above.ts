@@ -17,7 +17,7 @@ fn through_crest(light: vec3f, eye: vec3f, normal: vec3f) -> f32 {
   let ahead = saturate(0.5 - 0.5 * dot(normalize(light.xz + 1e-6), normalize(eye.xz + 1e-6)));
   let low = (1 - light.y * light.y) * (1 - eye.y * eye.y);
   let facing = saturate(0.1 + 2 * dot(normal.xz, eye.xz));
-  return facing * (0.06 + 0.2 * low * ahead * ahead * ahead) * saturate(8 * light.y);
+  return facing * (0.05 + 0.17 * low * ahead * ahead * ahead) * saturate(8 * light.y);
 }`);
 
 /** @param column What lies behind the surface, where the water is drawn clear. */

@@ -6,12 +6,7 @@ import {
   screenUV,
   viewportTexture,
 } from "three/tsl";
-import {
-  DepthTexture,
-  FramebufferTexture,
-  LinearFilter,
-  ViewportDepthTextureNode,
-} from "three/webgpu";
+import { DepthTexture, FramebufferTexture, ViewportDepthTextureNode } from "three/webgpu";
 import type { Vec2, Vec3 } from "./nodes.js";
 
 /** Where nothing was drawn lies this many times as far as the far plane. */
@@ -19,14 +14,7 @@ const BEYOND = 1e4;
 
 /** three.js copies the frame into it just before the first object that reads it. */
 export class Backdrop {
-  readonly #color = viewportTexture(
-    screenUV,
-    null,
-    Object.assign(new FramebufferTexture(1, 1), {
-      minFilter: LinearFilter,
-      magFilter: LinearFilter,
-    }),
-  );
+  readonly #color = viewportTexture(screenUV, null, new FramebufferTexture(1, 1));
   readonly #depth = new ViewportDepthTextureNode(screenUV, null, new DepthTexture(1, 1));
 
   color(uv: Vec2): Vec3 {

@@ -29,7 +29,7 @@ export function caustics(sea: SeaNodes, point: Vec3, light: Vec3, pixel: Float):
   const down = refract(light.negate(), UP, 1 / REFRACTIVE_INDEX).toVar();
   const path = point.y.min(0).div(down.y.min(-0.5)).toVar();
   const straight = point.xz.sub(down.xz.mul(path)).toVar();
-  const width = path.mul(FILTER).max(pixel).max(0.05).toVar();
+  const width = path.mul(FILTER).max(pixel.mul(2.5)).max(0.05).toVar();
   const ramp = sea.shore?.read(straight).ramp.x.toVar() ?? float(1);
   const lever = path
     .mul(sea.look.caustics)

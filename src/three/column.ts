@@ -4,7 +4,9 @@ import {
   cameraViewMatrix,
   cameraWorldMatrix,
   getScreenPosition,
+  mix,
   positionView,
+  positionWorld,
   refract,
   screenUV,
   smoothstep,
@@ -13,10 +15,10 @@ import {
 } from "three/tsl";
 import type { Backdrop } from "./backdrop.js";
 import { UP } from "./lighting.js";
-import type { Look } from "./look.js";
 import type { Float, Vec3 } from "./nodes.js";
 import { REFRACTIVE_INDEX } from "./optics.js";
 import type { Patch } from "./patch.js";
+import type { SeaNodes } from "./sea-nodes.js";
 import { transmittance } from "./water.js";
 
 /** In m. Deeper things are bent no further: only what is on the screen can be shown. */
@@ -32,29 +34,35 @@ export interface Column {
   readonly presence: Float;
 }
 
-export function seeColumn(backdrop: Backdrop, { eye, slope, depth }: Patch, look: Look): Column {
-  const dropTo = (point: Vec3) => cameraWorldMatrix.mul(vec4(positionView.sub(point), 0)).y;
-  const pathTo = (point: Vec3) => {
-    // A refracted ray is steeper than the line of sight, and reaches the same depth sooner.
-    const straight = point.length().sub(positionView.length());
-    return dropTo(point).max(0).div(level.y.negate()).add(straight.mul(0.02)).min(straight).toVar();
-  };
+export function seeColumn(backdrop: Backdrop, { eye, slope, depth }: Patch, sea: SeaNodes): Column {
+  const { look, anchor } = sea;
   const inward = (normal: Vec3) => refract(eye.negate(), normal, 1 / REFRACTIVE_INDEX);
   const level = inward(UP).toVar();
+  /** The path in m through the water to a point. It is below 0 for one in front of the surface. */
+  const pathTo = (point: Vec3) => {
+    const sight = point.length().sub(positionView.length()).toVar();
+    const height = cameraWorldMatrix.mul(vec4(point, 1)).y.toVar();
+    // A refracted ray is steeper than the line of sight, and reaches the same depth sooner.
+    const refracted = height.sub(positionWorld.y).div(level.y).max(sight.mul(0.02));
+    // What stands above the level is seen through a crest, and not on the bed.
+    const inAir = smoothstep(0, 0.2, height.sub(anchor.y));
+    return mix(refracted, sight, inAir).min(sight).toVar();
+  };
   const straight = pathTo(backdrop.position(screenUV));
+  const water = depth ? straight.min(depth) : straight;
+  const presence = smoothstep(0, SOFT_EDGE, water).toVar();
 
   // Only the waves' share of the bend is drawn. A level surface's would slide the whole bed.
   const bend = inward(vec3(slope.x.negate(), 1, slope.y.negate()).normalize()).sub(level);
-  const reach = straight.clamp(0, DEEPEST_BEND).mul(look.refraction);
+  const reach = straight.clamp(0, DEEPEST_BEND).mul(look.refraction).mul(presence);
   const aside = positionView.add(cameraViewMatrix.mul(vec4(bend.mul(reach), 0)).xyz);
   const bentUv = getScreenPosition(aside, cameraProjectionMatrix).clamp(0.001, 0.999).toVar();
   const bent = pathTo(backdrop.position(bentUv));
   // What stands in front of the water must not show in it.
   const valid = bent.greaterThan(0);
-  const water = depth ? straight.min(depth) : straight;
   return {
     behind: backdrop.color(valid.select(bentUv, screenUV)).toVar(),
     through: transmittance(look, valid.select(bent, straight)).toVar(),
-    presence: smoothstep(0, SOFT_EDGE, water).toVar(),
+    presence,
   };
 }

@@ -126,15 +126,17 @@ export class FoamPainter {
     const streak = smoothstep(-0.1, 0.6, long.x).mul(foam.nearby.pow(0.75)).mul(0.55);
     const pressed = squeeze.mul(1.2).clamp(-0.6, 0.6).add(1).toVar();
     const old = foam.density.mul(0.6).add(streak).mul(pressed).toVar();
-    const fresh = foam.freshness.pow(1.4).mul(pressed).min(0.97);
-    const cap = covered(fresh, seen, lost, 0.25).toVar();
-    const trail = covered(old, seen.add(small.y.mul(0.9)), lost, 0.42).mul(0.55);
+    const fresh = foam.freshness.pow(1.4).mul(pressed).min(0.93);
+    const cap = covered(fresh, seen.add(small.y.mul(1.2)), lost, 0.3).toVar();
+    // Old foam is a faint lace in a soft haze of bubbles.
+    const lace = covered(old.mul(0.8), seen.add(small.y.mul(0.9)), lost, 0.45);
+    const trail = lace.mul(0.36).add(covered(old.mul(1.3), seen, lost, 0.9).mul(0.24));
     const milky = foam.density.mul(1.3).add(streak.mul(0.4)).mul(large.w.add(1.2)).saturate();
-    const relief = small.y.mul(0.22).add(large.z.mul(0.25)).add(seen.mul(0.1));
+    const relief = small.z.mul(0.5).add(small.y.add(large.z).mul(0.3)).add(seen.mul(0.08));
     return {
       cover: mix(trail, 1, cap).mul(look.foam_opacity).toVar(),
       veil: milky.mul(look.foam_veil).mul(look.foam_opacity).toVar(),
-      shade: relief.add(0.92).min(1.1).toVar(),
+      shade: relief.add(0.85).clamp(0.3, 1.15).toVar(),
     };
   }
 

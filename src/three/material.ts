@@ -20,9 +20,12 @@ import { footprintAt, seePatch } from "./patch.js";
 import type { Rings } from "./rings.js";
 import type { SeaNodes } from "./sea-nodes.js";
 import { type OceanView, paintView } from "./views.js";
+import { transmittance } from "./water.js";
 
 /** The farthest depth that is still drawn, as a share of the far plane's. */
 const FARTHEST = 1 - 2 ** -22;
+/** A transmittance that shows nothing, even of the sky. */
+const UNSEEN = 1e-3;
 
 export class OceanMaterial extends NodeMaterial {
   readonly #backdrop = new Backdrop();
@@ -69,11 +72,14 @@ export class OceanMaterial extends NodeMaterial {
   override setupLightingModel(): ShadingModel {
     const sea = this.#sea as SeaNodes;
     const patch = seePatch(sea, footprintAt(this.#rest as Vec2), positionLocal.y);
-    const column = sea.shore && seeColumn(this.#backdrop, patch, sea.look);
+    const column = sea.shore && seeColumn(this.#backdrop, patch, sea);
     return new ShadingModel((around) => {
       const radiance = vec3(0).toVar();
-      // From above, the back of the surface shows only in a fold.
-      If(frontFacing.or(sea.wet.equal(0)), () => {
+      // From above, the back of the surface shows in a fold, and where depths tie on a distant
+      // crest. From below, the water hides all that is so distant.
+      const { x, y, z } = transmittance(sea.look, patch.distance);
+      const hidden = x.max(y).max(z).lessThan(UNSEEN);
+      If(frontFacing.or(patch.squeeze.greaterThan(sea.foldSqueeze)).or(hidden), () => {
         radiance.assign(fromAbove(sea, patch, around, column));
       }).Else(() => {
         radiance.assign(fromBelow(sea.look, patch, around));

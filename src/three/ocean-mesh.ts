@@ -20,10 +20,13 @@ import { Submerged } from "./submerged.js";
 import { type OceanView, VIEWS } from "./views.js";
 import { Volume } from "./volume.js";
 
-/** In RMS heights: a Gaussian sea passes it once in 10⁹ samples. */
-const HIGHEST_CREST = 6;
+/** In RMS heights: a Gaussian sea passes it for 3 parts in 10⁷ of the time. */
+const HIGHEST_CREST = 5;
 /** How far in m a camera's near plane may reach below the camera. */
-const LENS = 0.6;
+const LENS = 0.5;
+/** Values of 1 − J: one that a fold has passed, and one that no sea reaches. */
+const NEAR_FOLD = 0.75;
+const NO_FOLD = 1e9;
 
 /** The meshes whose ocean is theirs to destroy. */
 const owners = new WeakSet<OceanMesh>();
@@ -105,7 +108,6 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     if (dt !== 0) this.ocean.advance(dt);
     if (!sea.current) this.#bind();
     this.#follow();
-    this.#setWet(this.#mayBeWet());
   }
 
   /** The distance in m between the vertices around a point, as of the last `update`. */
@@ -153,21 +155,6 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.#submerged.show(this.#sea);
     // Clear water comes before whatever else is transparent, which then shows over it.
     this.renderOrder = this.#sea.shore ? -1 : 0;
-    this.#setWet(false);
-  }
-
-  /** The shader settles it for each pixel. This only spares a camera that is well clear. */
-  #mayBeWet(): boolean {
-    const { x, y, z } = this.#eye;
-    const highest = this.ocean.level + HIGHEST_CREST * this.#live.heightRms.value;
-    if (y > highest + LENS) return false;
-    const { height, error } = this.ocean.sample(x, z);
-    return y < height + 4 * error.heightRms + LENS;
-  }
-
-  #setWet(wet: boolean): void {
-    this.#live.wet.value = Number(wet);
-    this.#volume.visible = wet && this.#view === "final";
   }
 
   #follow(): void {
@@ -176,6 +163,11 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.#rings.follow([origin[0] + this.#eye.x, origin[1] + this.#eye.z]);
     sea.place(this.#rings.anchor);
     this.position.copy(sea.anchor.value);
+    // The shaders find the waterline. This only spares a camera that is clear of every crest.
+    const above = this.#eye.y - this.ocean.level;
+    const wet = above < HIGHEST_CREST * sea.heightRms.value + LENS;
+    sea.foldSqueeze.value = above < 0 ? NO_FOLD : wet ? NEAR_FOLD : -NO_FOLD;
+    this.#volume.visible = wet && this.#view === "final";
     sea.showFoam.value = Number(this.showFoam);
     sea.showDetail.value = Number(this.showDetail);
   }

@@ -20,7 +20,7 @@ const LEAST_SHARE = 0.25;
 /** The wavenumber in rad/m at which ripples end: the slowest wave, 1.7 cm long. */
 const SHORTEST = 370;
 /** A copy's slopes are at most this many times the cascade's. */
-const STEEPEST_COPY = 1.3;
+const STEEPEST_COPY = 2;
 /**
  * Each copy is some steps smaller than the cascade, and is turned by an angle in radians: short
  * waves spread wider than the waves under them. The first is the chop that a strong wind adds.
@@ -30,8 +30,8 @@ const COPIES = [
   { steps: 1, angle: 0.5, share: 0.35 },
   { steps: 2, angle: -0.4, share: 0.35 },
 ];
-/** The length in m of the largest gusts, along the wind and across it. */
-const GUST_SIZE: Pair = [260, 150];
+/** The length in m of the largest gusts. */
+const GUST_SIZE = 200;
 
 /** The finest cascade. */
 export interface Finest {
@@ -54,6 +54,7 @@ export class Ripples {
   readonly #variance = uniform(0);
   readonly #copies = COPIES.map(() => new Tiling());
   readonly #gusts = new Tiling();
+  #blown = { time: 0, x: 0, z: 0 };
 
   /** @param drift How far the current has carried the water, in m. */
   place(anchor: Pair, drift: Pair, time: number, wind: FoamWind, finest: Finest): void {
@@ -67,11 +68,15 @@ export class Ripples {
       const shift: Pair = [drift[0] / finest.patchSize, drift[1] / finest.patchSize];
       this.#copies[at].place([x, z], { size: [size, size], angle, shift });
     }
-    const blown = 0.5 * wind.speed * time;
-    const { direction: angle } = wind;
-    this.#gusts.place([anchor[0] - blown * Math.cos(angle), anchor[1] - blown * Math.sin(angle)], {
-      size: GUST_SIZE,
-      angle,
+    // Gusts go at half the wind's speed. Their way is summed, so a new wind makes no jump.
+    const way = 0.5 * wind.speed * (time - this.#blown.time);
+    this.#blown = {
+      time,
+      x: this.#blown.x + way * Math.cos(wind.direction),
+      z: this.#blown.z + way * Math.sin(wind.direction),
+    };
+    this.#gusts.place([anchor[0] - this.#blown.x, anchor[1] - this.#blown.z], {
+      size: [GUST_SIZE, GUST_SIZE],
       period: NOISE_PERIOD,
     });
   }

@@ -1,7 +1,8 @@
 /** An ocean's state on the GPU, as nodes. It holds for as long as the ocean keeps its textures. */
 import { uniform, vec2, vec3 } from "three/tsl";
-import { type Texture, Vector3 } from "three/webgpu";
+import { MathUtils, type Texture, Vector3 } from "three/webgpu";
 import { resolveSea } from "../config/sea.js";
+import { transitionWeights } from "../config/transition.js";
 import { MAP_NAMES, type MapName } from "../gpu-backend/maps.js";
 import type { GpuSimulation } from "../gpu-backend/simulation.js";
 import type { Foam } from "../ocean/foam.js";
@@ -46,8 +47,8 @@ export class SeaNodes {
   readonly glints = new Glints();
   /** The anchor in the scene, at the still water's level. */
   readonly anchor = uniform(new Vector3());
-  /** 1 while the camera may be under water, and else 0. */
-  readonly wet = uniform(0);
+  /** The back of the surface is taken for a fold where 1 − J is above this, and else for its underside. */
+  readonly foldSqueeze = uniform(0);
   readonly look = createLook();
   /** The RMS height in m. */
   readonly heightRms = uniform(1);
@@ -59,6 +60,7 @@ export class SeaNodes {
   readonly #borrowed = new Map<GPUTexture, Texture>();
   readonly #swell: SwellNodes | undefined;
   #configured: { report: OceanReport; windAt: (time: number) => FoamWind } | undefined;
+  #eased: { start: number | undefined; from: number } | undefined;
 
   constructor(ocean: GpuOcean) {
     this.#ocean = ocean;
@@ -90,9 +92,8 @@ export class SeaNodes {
     if (this.#configured?.report !== report) {
       this.#configured = { report, windAt: windOverTime(resolveSea(config)) };
       applyLook(this.look, config.surface);
-      const swellVariance = swell.reduce((sum, { amplitude }) => sum + amplitude ** 2 / 2, 0);
-      this.heightRms.value = Math.sqrt((report.hs.represented / 4) ** 2 + swellVariance + 1e-6);
     }
+    this.#easeHeight();
     const wind = this.#configured.windAt(time);
     const drift: Pair = [config.current[0] * time, config.current[1] * time];
     for (const [slot, cascade] of this.cascades.entries()) {
@@ -106,6 +107,19 @@ export class SeaNodes {
     this.glints.place(anchor, time);
     const inWater: Pair = [anchor[0] - drift[0], anchor[1] - drift[1]];
     this.painter?.place(inWater, wind.direction, config.foamTexture);
+  }
+
+  /** The report is of the sea that a transition leads to, so the RMS height has to follow. */
+  #easeHeight(): void {
+    const { report, time, swell } = this.#ocean;
+    const swellVariance = swell.reduce((sum, { amplitude }) => sum + amplitude ** 2 / 2, 0);
+    const target = (report.hs.represented / 4) ** 2 + swellVariance + 1e-6;
+    const start = report.config.transition?.start;
+    if (!this.#eased || this.#eased.start !== start) {
+      this.#eased = { start, from: this.#eased ? this.heightRms.value ** 2 : target };
+    }
+    const arrived = transitionWeights(report.config, time).at(-1) as number;
+    this.heightRms.value = Math.sqrt(MathUtils.lerp(this.#eased.from, target, arrived));
   }
 
   /** The displacement at x and z from the anchor, of the waves that a spacing in m can show. */

@@ -49,28 +49,35 @@ fn cloud_deck(ray: vec3f, pixel: f32, sun: vec3f, sunlit: vec3f, skylit: vec3f, 
   let level = mix(0.45, -0.62, cover) - billowing * billow;
   let base = 1.25 * ray.xz / (ray.y + 0.05) + vec2f(31.7, 12.9);
   let stride = min(0.42 / (ray.y + 0.05), 2.6) / ${CLOUD_STEPS};
-  var light = vec3f();
   var clear = 1.0;
   var before = -1.0;
-  for (var step = 0.0; step <= ${CLOUD_STEPS} && clear > 0.02; step += 1) {
+  var thickness = 0.0;
+  var stopped_at = 0.0;
+  for (var step = 0.0; step <= ${CLOUD_STEPS}; step += 1) {
     let height = step / ${CLOUD_STEPS};
-    let at = base + ray.xz * stride * step;
     // Flat below and domed above.
-    let inside = fractal_noise(at, 3, 0.8 * stride).x - level - 0.5 * height * height;
-    // The mean of the part above 0, on a straight line from the last sample.
+    let inside = fractal_noise(base + ray.xz * stride * step, 3, 0.8 * stride).x - level - 0.5 * height * height;
+    // The part above 0 of a straight line from the last sample: its share, and its optical depth.
     let ends = max(vec2f(before, inside), vec2f());
-    let mean = 0.5 * (ends.x + ends.y) * (ends.x + ends.y) / (abs(before) + abs(inside) + 1e-6);
-    before = inside;
-    if step == 0 || mean == 0 { continue; }
-    let above = height + 0.4 * sun.y;
-    let sunward = fractal_noise(at + 0.17 * sun.xz, 2, 0).x - level - 0.5 * above * above;
-    let through = exp(-9 * max(sunward + 0.07, 0)) * (0.35 + 0.65 * saturate(2 * height + exp(-12 * mean)));
-    let own = skylit * (0.5 + 0.4 * height + 0.4 * exp(-4 * mean)) + sunlit * through;
-    let stopped = clear * (1 - exp(-75 * mean * stride));
-    light += stopped * own;
+    let share = min(step, 1) * (ends.x + ends.y) / (abs(before) + abs(inside) + 1e-6);
+    let depth = 38 * stride * share * (ends.x + ends.y);
+    let stopped = clear * (1 - exp(-depth));
+    stopped_at += stopped * (step - select(1, share, before < 0) + share / (1.6 + 0.5 * depth));
     clear -= stopped;
+    thickness += depth;
+    before = inside;
   }
-  return vec4f(light * (1 + 1.1 * billowing * relief), clear);
+  if clear > 0.999 { return vec4f(0, 0, 0, 1); }
+
+  // The cloud is lit once, at the mean place where it stops the ray.
+  let step = stopped_at / (1 - clear);
+  let height = step / ${CLOUD_STEPS};
+  let above = height + 0.4 * sun.y;
+  let sunward = fractal_noise(base + ray.xz * stride * step + 0.17 * sun.xz, 2, 0).x - level - 0.5 * above * above;
+  let thin = 1 / (1 + 0.15 * thickness);
+  let through = exp(-9 * max(sunward + 0.07, 0)) * (0.35 + 0.65 * saturate(2 * height + thin));
+  let light = skylit * (0.68 + 0.45 * height + 0.3 * thin) + sunlit * through;
+  return vec4f(light * (1 - clear) * (1 + 1.3 * billowing * relief), clear);
 }`,
   [fractalNoise.include],
 );
@@ -89,13 +96,13 @@ fn sky_radiance(direction: vec3f, sun: vec3f, sunlight: vec3f, haze: f32, cover:
   let grey = (zenith.g + 0.5 * sunlight.g * sun.y) * vec3f(0.88, 1.02, 1.16);
   let dull = grey * (1.25 + 3 * up * (up - 0.25)) * (1 + 1.6 * pow(0.5 + 0.5 * cosine, 10));
   var sky = mix(clear_sky(ray, sun, sunlight, haze), dull, overcast);
-  let glare = 60 * smoothstep(0.99997, 0.999992, cosine) + 2 * pow(saturate(cosine), 2500);
+  let glare = 60 * smoothstep(0.99997, 0.999992, cosine) + 3 / (1 + 6000 * (1 - cosine));
   sky += disc * (1 - overcast) * sunlight * glare;
 
   if cover > 0 && ray.y > 0.01 {
     let silver = 0.15 + 0.03 * pow(1.36 - 1.2 * cosine, -1.5);
     let sunlit = mix(${SUN_IRRADIANCE} * sunlight * silver, 0.7 * dull, overcast);
-    let deck = cloud_deck(ray, pixel, sun, sunlit, mix(zenith + 0.9 * grey, 0.7 * dull, overcast), cover);
+    let deck = cloud_deck(ray, pixel, sun, sunlit, mix(zenith + 0.75 * grey, 0.5 * dull, overcast), cover);
     sky = mix(sky, deck.rgb + deck.a * sky, smoothstep(0.01, 0.14, up) * 0.92);
   }
   // Below the horizon lies a sea, for whatever floats on it to mirror.

@@ -1,0 +1,193 @@
+import { OceanSky } from "spectral-ocean/three";
+import { webgpuBackend } from "spectral-ocean/webgpu";
+import {
+  AmbientLight,
+  DirectionalLight,
+  Mesh,
+  MeshBasicNodeMaterial,
+  MeshLambertNodeMaterial,
+  NoToneMapping,
+  PlaneGeometry,
+} from "three/webgpu";
+import { expect, test } from "vitest";
+import { describeGpu, testDevice } from "../support/gpu.js";
+import {
+  cameraAt,
+  innermostRing,
+  MIRROR,
+  mean,
+  openScene,
+  reflectance,
+  rms,
+  SMOOTH_SEA,
+  worst,
+} from "../three/support.js";
+
+/** White keeps a half of its green over 2 m: 0.7354 in sRGB is 0.5. */
+const MURK = { absorption_color: [0.7354, 0.7354, 0.7354], absorption_distance: 2 };
+const left = (path) => 0.5 ** (path / 2);
+
+function floorAt(y, material) {
+  return new Mesh(new PlaneGeometry(200, 200).rotateX(-Math.PI / 2).translate(0, y, 0), material);
+}
+
+describeGpu("the three.js sea", () => {
+  test("has no crack, reaches past the far plane, and stays put as the camera moves", async () => {
+    const { sea, look } = await openScene(SMOOTH_SEA, { width: 256, height: 128 });
+    sea.view = "position";
+    const holes = (pixels) => pixels.filter(({ alpha, ray }) => ray.y < -0.005 && alpha < 1).length;
+    // This sees every ring's edge, out to 12 km.
+    expect(holes(await look(cameraAt([7.4, 60, -9.7], [90, 0, 40], 110)))).toBe(0);
+    // This sees 10 m of the first edge, at 4 cm a pixel, and with the rings off centre.
+    const close = cameraAt([13, 6, 0], [16, 0, 0.3]);
+    expect(holes(await look(close, cameraAt([0.3, 2, -0.7], [1, 0, 0])))).toBe(0);
+
+    // All that this sees lies inside the second ring, clear of both its edges.
+    const fixed = cameraAt([20, 2, 0], [20, 0, 0.1]);
+    const heights = async (x, z) =>
+      (await look(fixed, cameraAt([x, 2, z], [0, 0, 9]))).map(({ value }) => value[1]);
+    const [before, after] = [await heights(0.1, 0), await heights(0.77, -1.9)];
+    // A sampler holds a position to 1/256 of a texel of 1 m, and the slopes are under 0.5.
+    expect(worst(before.map((y, at) => y - after[at]))).toBeLessThan(0.002);
+  });
+
+  test("follows new sizes, cascades, foam and a rebuild, and holds no more for it", async () => {
+    const { stage, sea, scene, look } = await openScene(SMOOTH_SEA);
+    innermostRing(sea);
+    scene.add(new AmbientLight(0xffffff, Math.PI));
+    const camera = cameraAt([0, 10, 0], [0, 0, 0.1]);
+    const brightness = async () => mean((await look(camera)).map(({ value }) => value[0]));
+    const bare = await brightness();
+    const held = stage.renderer.info.memory.textures;
+
+    await sea.ocean.configure({ cascades: [{}, { resolution: 32 }], foam: { bias: 1 } });
+    sea.update(camera, 0.5);
+    expect(await brightness()).toBeGreaterThan(0.25); // Half of the sea is a source of white.
+    sea.showFoam = false;
+    expect(await brightness()).toBeLessThan(2 * bare);
+
+    await sea.ocean.configure({ cascades: [{ enabled: false }], foam: null });
+    await sea.ocean.rebuild(webgpuBackend(testDevice()));
+    sea.view = "cascade0";
+    expect(await brightness()).toBe(0);
+    sea.view = "height";
+    expect(await brightness()).toBeGreaterThan(0.1);
+    expect(stage.renderer.info.memory.textures).toBe(held);
+  });
+
+  test("glitter holds the light that Cox and Munk's slopes reflect", async () => {
+    // The cascade holds none of this wind's waves, so all of 5.12e-3 · 4 is roughness.
+    const config = {
+      ...MIRROR,
+      waves: [{ windSpeed: 4 }],
+      cascades: [{ patchSize: 5000, band: [0, 0.01] }],
+    };
+    const { sea, scene, look } = await openScene(config);
+    innermostRing(sea);
+    sea.showDetail = false;
+    const sun = new DirectionalLight(0xffffff, 1);
+    sun.position.set(0.6, 0.8, 0);
+    scene.add(sun);
+    const variance = 5.12e-3 * 4;
+    const pixels = await look(cameraAt([0, 4, 0], [3, 0, 0]));
+    const expected = pixels.map(({ ray }) => {
+      const half = sun.position.clone().sub(ray).normalize();
+      const density = Math.exp((1 - half.y ** -2) / variance) / (Math.PI * variance);
+      return (reflectance(-half.dot(ray), 1.34) * density) / (4 * -ray.y * half.y ** 4);
+    });
+    // Their law has no masking. The shader's takes up to σ² tan²θ / 2π, 0.4%, at each of two angles.
+    const errors = pixels.map(({ value }, at) => value[1] - expected[at]);
+    expect(rms(errors) / rms(expected)).toBeLessThan(0.01);
+  });
+
+  test.each([false, true])(
+    "a bed fades along the refracted ray, antialias %s",
+    async (antialias) => {
+      const surface = { ...MIRROR.surface, ...MURK };
+      const { stage, sea, scene } = await openScene(
+        { ...MIRROR, level: 1, surface },
+        { antialias },
+      );
+      innermostRing(sea);
+      await sea.ocean.setGround(() => -2, { resolution: 2 });
+      scene.add(floorAt(-2, new MeshBasicNodeMaterial()));
+      stage.renderer.toneMapping = NoToneMapping;
+      const camera = cameraAt([0, 4, 0], [3, 1, 0], 2);
+      sea.update(camera);
+      const green = (await stage.picture(scene, camera)).filter((_, at) => at % 4 === 1);
+      // At 45° the ray bends to 31.85°. A byte is 0.4% of white, in sRGB.
+      const linear = (1 - reflectance(Math.SQRT1_2, 1.34)) * left(3 / Math.cos(0.5559));
+      expect(Math.abs(mean([...green]) - 255 * (1.055 * linear ** (1 / 2.4) - 0.055))).toBeLessThan(
+        1,
+      );
+    },
+  );
+
+  test("from below, the sky fills Snell's window and fades with the path", async () => {
+    const { sea, scene, look } = await openScene({
+      ...MIRROR,
+      level: 3,
+      surface: { ...MIRROR.surface, ...MURK },
+    });
+    innermostRing(sea);
+    scene.add(new AmbientLight(0xffffff, Math.PI));
+    const pixels = await look(cameraAt([0, 1, 0], [2, 3, 0]));
+    const critical = Math.sqrt(1 - 1.34 ** -2);
+    const inside = pixels.filter(({ ray }) => ray.y > critical + 0.02);
+    const outside = pixels.filter(({ ray }) => ray.y < critical - 0.002);
+    expect(Math.min(inside.length, outside.length)).toBeGreaterThan(500);
+    expect(worst(outside.map(({ value }) => value[1]))).toBe(0);
+    const expected = ({ y }) => 1.34 ** 2 * (1 - reflectance(y, 1 / 1.34)) * left(2 / y);
+    // As for the mirror above, where the reflectance climbs by up to 5 a radian.
+    expect(worst(inside.map(({ value, ray }) => value[1] - expected(ray)))).toBeLessThan(0.005);
+  });
+
+  test("caustics gather under crests and keep the light, and disposal takes them off", async () => {
+    const surface = { absorption_color: "#ffffff" };
+    const config = { ...SMOOTH_SEA, surface, choppiness: 0 };
+    const { sea, scene, look, stage } = await openScene(config, { width: 128, height: 64 });
+    const material = new MeshLambertNodeMaterial();
+    sea.submerge(material);
+    sea.visible = false;
+    scene.add(floorAt(-3, material), new DirectionalLight(0xffffff, Math.PI));
+    const camera = cameraAt([0, 27, 0], [0, -3, 0.01]);
+    const pixels = await look(camera);
+    const light = pixels.map(({ value }) => value[1] / 0.62); // Wet ground keeps 62%.
+    const convexity = pixels.map(({ ray }) => {
+      const [x, z] = [ray.x, ray.z].map((part) => (-30 * part) / ray.y);
+      const height = (dx, dz) => sea.ocean.sampleHeight(x + dx, z + dz);
+      return 4 * height(0, 0) - height(0.2, 0) - height(-0.2, 0) - height(0, 0.2) - height(0, -0.2);
+    });
+    const excess = light.map((value) => value - 1);
+    // Weak focusing goes as −∇²h. The maps' curvature is constant between texels, which misses up
+    // to k h / √12, 22%, and the focusing's own square is about as large.
+    const together = mean(excess.map((value, at) => value * convexity[at]));
+    expect(together / rms(excess) / rms(convexity)).toBeGreaterThan(0.9);
+    // The mean is kept to second order in the contrast.
+    expect(Math.abs(mean(excess))).toBeLessThan(rms(excess) ** 2);
+
+    sea.dispose();
+    const plain = await stage.values(scene, camera);
+    expect(worst([...plain].map((value) => value - 1))).toBeLessThan(1e-5);
+  });
+
+  test("the sky's texture is the sky that it draws, and is painted again after a change", async () => {
+    const { sea, scene, look } = await openScene(MIRROR);
+    innermostRing(sea);
+    const sky = new OceanSky({ cloudCover: 0, elevationDeg: 60 });
+    scene.add(sky);
+    scene.environment = sky.texture;
+    const [down, up] = [-1, 1].map((y) => cameraAt([0, 1, 0], [2, 1 + y, 0], 4));
+    const share = reflectance(1 / Math.sqrt(5), 1.34);
+    const seen = [];
+    for (const options of [{}, { elevationDeg: 5, directionDeg: 20 }]) {
+      sky.set(options);
+      const red = async (camera) => mean((await look(camera)).map(({ value }) => value[0]));
+      seen.push(await red(up));
+      // Mirrored rays are lifted by 0.02 rad, over which this sky changes by up to 6%.
+      expect(Math.abs((await red(down)) / share / seen.at(-1) - 1)).toBeLessThan(0.06);
+    }
+    expect(Math.abs(seen[1] / seen[0] - 1)).toBeGreaterThan(0.2);
+    sky.dispose();
+  });
+});

@@ -1,0 +1,111 @@
+import { createOcean } from "spectral-ocean";
+import { createOceanMesh, OceanMesh, OceanSky } from "spectral-ocean/three";
+import { AmbientLight, MeshStandardMaterial } from "three/webgpu";
+import { expect, test } from "vitest";
+import { describeGpu } from "../support/gpu.js";
+import {
+  cameraAt,
+  innermostRing,
+  MIRROR,
+  openScene,
+  reflectance,
+  rms,
+  SMOOTH_SEA,
+  worst,
+} from "./support.js";
+
+describeGpu("the three.js mesh", () => {
+  test("draws the surface that sample gives, with swell, level and ground, far from the origin", async () => {
+    const swell = { hs: 0.5, wavelength: 40, bands: 3 };
+    const { sea, look } = await openScene({ ...SMOOTH_SEA, swell, level: 2, current: [0.4, 0] });
+    const { ocean } = sea;
+    innermostRing(sea);
+    const origin = [1e7 + 0.3, -2e7];
+    ocean.setOrigin(...origin);
+    // A bed that shelves through most of the ramp under the camera.
+    const heights = Float32Array.of(-12, 6, -10, 8);
+    await ocean.setGround(heights, { center: origin, size: 60, resolution: 2, shoalDepth: 6 });
+    ocean.update(1234.5);
+    const camera = cameraAt([1.1, 13, -0.6], [1.1, 0, -0.7]);
+
+    const heightErrors = async () => {
+      const points = (await look(camera)).map(({ value }) => value);
+      const errors = (shift) => points.map(([x, y, z]) => y - ocean.sampleHeight(x + shift, z));
+      const size = rms(points.map(([, y]) => y - ocean.level));
+      return { points, own: rms(errors(0)) / size, shifted: rms(errors(0.13)) / size };
+    };
+    // Straight lines between samples h apart lose at most (k h)²/8 of a wave along each axis. The
+    // shortest wave has k h = 1.5 · 0.27, which makes 2%; the rest are smoother.
+    sea.view = "position";
+    const { points, own, shifted } = await heightErrors();
+    expect(own).toBeLessThan(0.02);
+    expect(shifted).toBeGreaterThan(0.02); // Half of the finer texel would show.
+
+    // Slopes are bilinear between texels with k h up to 0.8 · 0.95, which makes 7%.
+    sea.view = "normal";
+    const drawn = await look(camera);
+    const exact = points.map(([x, , z]) => ocean.sample(x, z).normal);
+    for (const axis of [0, 2]) {
+      const errors = exact.map((normal, at) => 2 * drawn[at].value[axis] - 1 - normal[axis]);
+      expect(rms(errors) / rms(exact.map((normal) => normal[axis]))).toBeLessThan(0.07);
+    }
+
+    // The same textures now hold other patches, over another bed.
+    sea.view = "position";
+    await ocean.configure({ cascades: [{ patchSize: 53 }, { patchSize: 15 }], level: 1 });
+    await ocean.setGround(heights.toReversed());
+    expect((await heightErrors()).own).toBeLessThan(0.02);
+  });
+
+  test("still water mirrors an even sky by Fresnel's law, and follows the surface block", async () => {
+    const { sea, scene, look } = await openScene(MIRROR);
+    innermostRing(sea);
+    scene.add(new AmbientLight(0xffffff, Math.PI));
+    const camera = cameraAt([0, 1, 0], [1.5, 0, 0.2], 50);
+    const errors = async (expected) =>
+      worst(
+        (await look(camera)).map(
+          ({ value, ray }) => value[1] - expected(reflectance(-ray.y, 1.34)),
+        ),
+      );
+    // The reflectance runs from 0.02 to 0.45 here. A rasteriser may snap a vertex by 1/32 of a
+    // pixel, which is 0.001 rad, and the reflectance climbs by at most 3 a radian.
+    expect(await errors((share) => share)).toBeLessThan(0.003);
+    await sea.ocean.configure({ surface: { water_color: "#00ff00", reflection_strength: 0.5 } });
+    expect(await errors((share) => 1 - share + share / 2)).toBeLessThan(0.003);
+  });
+
+  test("frees the ocean that it made, and no other", async () => {
+    const { sea, scene } = await openScene(MIRROR);
+    new OceanMesh(sea.ocean).dispose();
+    expect(sea.ocean.time).toBe(0);
+    sea.dispose();
+    expect(scene.children).toEqual([]);
+    expect(() => sea.ocean.time).toThrow(/destroyed/);
+    expect(() => sea.update(cameraAt([0, 1, 0], [1, 0, 0]))).toThrow(/disposed/);
+  });
+
+  test("refuses an unknown view, a plain material and a step back", async () => {
+    const { sea } = await openScene(MIRROR);
+    expect(() => Object.assign(sea, { view: "normals" })).toThrow(/view must be one of final, /);
+    expect(() => sea.submerge(new MeshStandardMaterial())).toThrow(/lit node material/);
+    expect(() => sea.update(cameraAt([0, 1, 0], [1, 0, 0]), -1)).toThrow(/dt must be/);
+  });
+});
+
+test("a renderer or an ocean without WebGPU is refused by name", async () => {
+  await expect(createOceanMesh({ isWebGLRenderer: true })).rejects.toThrow(/a WebGPURenderer/);
+  const onWebGl = { isWebGPURenderer: true, init: async () => {}, backend: {} };
+  await expect(createOceanMesh(onWebGl)).rejects.toThrow(/runs on WebGL/);
+  const ocean = await createOcean({ resolution: 8 });
+  expect(() => new OceanMesh(ocean)).toThrow(/webgpuBackend/);
+  ocean.destroy();
+});
+
+test("the sky's sun stands where it is told, and a bad option changes nothing", () => {
+  const sky = new OceanSky({ elevationDeg: 30, directionDeg: 90 });
+  expect(() => sky.set({ directionDeg: 0, cloudCover: 2 })).toThrow(/^cloudCover must be /);
+  sky.set({ haze: 0.1 });
+  const { x, y, z } = sky.sun.position.clone().normalize();
+  expect(worst([x, y - 0.5, z - Math.sqrt(3) / 2])).toBeLessThan(1e-15);
+});

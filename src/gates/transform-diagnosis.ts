@@ -1,6 +1,6 @@
 /** Explains a port's answers at one size, case by case, so that no field need be kept. */
 import { BYTES_PER_NUMBER } from "../fft/half-float.js";
-import { decodeField, type Format, outputStorage } from "../fft/layout.js";
+import { decodeField, type Format, inputStorage, outputStorage } from "../fft/layout.js";
 import type { Precision } from "../fft/port.js";
 import type { TransformCase } from "../oracle/cases.js";
 import { defaultTolerances } from "./tolerances.js";
@@ -55,12 +55,19 @@ export function paddedFormats(plan: Plan, size: number): Format[] {
     .filter((format) => outputStorage(format, size).pitch > declaredPitch);
 }
 
+/** A way to read an output: as padded, or else as declared. */
+interface Reading {
+  readonly padded?: Format;
+  /** Whether the padding holds numbers that differ, which may as well be rows. */
+  readonly isLittered?: boolean;
+}
+
 /**
- * The ways to read an output, most likely first: as padded, or (undefined) as declared. A padded
- * reading sees only the first few rows, which other faults can mimic. So it leads only if the
- * padding is blank, and a single row counts only then, and at the declared width.
+ * The readings, most likely first. A padded one sees only the first few rows, which other faults
+ * can mimic. So it leads only if the padding is blank, and a single row counts only then, and at
+ * the declared width.
  */
-function readings(output: Float64Array, plan: Plan, size: number): (Format | undefined)[] {
+function readings(output: Float64Array, plan: Plan, size: number): Reading[] {
   const formats = paddedFormats(plan, size);
   const isBlank = (format: Format) => {
     const { pitch, stride } = outputStorage(format, size);
@@ -70,22 +77,27 @@ function readings(output: Float64Array, plan: Plan, size: number): (Format | und
   const hasRows = (format: Format) => outputStorage(format, size).pitch < output.length;
   const isDeclaredWidth = ({ convention }: Format) =>
     convention.outputRowAlignment === GPU_ROW_ALIGNMENT;
+  const blank = formats.filter(
+    (format) => isBlank(format) && (hasRows(format) || isDeclaredWidth(format)),
+  );
+  const littered = formats.filter((format) => !isBlank(format) && hasRows(format));
   return [
-    ...formats.filter((format) => isBlank(format) && (hasRows(format) || isDeclaredWidth(format))),
-    undefined,
-    ...formats.filter((format) => !isBlank(format) && hasRows(format)),
+    ...blank.map((padded) => ({ padded })),
+    {},
+    ...littered.map((padded) => ({ padded, isLittered: true })),
   ];
 }
 
 /** No fault comes first, since each of the others costs a transform. */
-function* inputFaults(size: number): Generator<InputFault | undefined> {
+function* inputFaults(plan: Plan, size: number): Generator<InputFault | undefined> {
   yield undefined;
   for (const x of INPUT_ORDERS) {
     for (const z of INPUT_ORDERS) if (x || z) yield { reversed: [x, z] };
   }
   for (const stored of PRECISIONS) {
-    const pitch = GPU_ROW_ALIGNMENT / BYTES_PER_NUMBER[stored];
-    if (pitch > 2 * size) yield { reversed: [false, false], pitch };
+    const cells = GPU_ROW_ALIGNMENT / BYTES_PER_NUMBER[stored] / inputStorage(plan, size).stride;
+    const padded = { cells, order: plan.convention.order };
+    if (cells > size) yield { reversed: [false, false], padded };
   }
 }
 
@@ -97,6 +109,8 @@ export class Diagnosis {
   remainingError: number | null = null;
   /** A case that is still wrong then: the simplest one. */
   unexplained?: Miss;
+  /** Whether every cell that is still wrong, in that case and the dense one, is exactly zero. */
+  isUnwritten = true;
   nonFinite?: Miss;
 
   private worstSeverity = 0;
@@ -136,12 +150,15 @@ export class Diagnosis {
   }
 
   private search(observation: Observation): void {
-    const { size, limit } = this;
-    for (const padded of readings(observation.output, this.plan, size)) {
+    const { plan, size, limit } = this;
+    const { sign } = plan.convention;
+    for (const { padded, isLittered } of readings(observation.output, plan, size)) {
       const actual = padded ? decodeField(observation.output, padded, size) : observation.actual;
-      for (const input of inputFaults(size)) {
-        const found = findDistortion(this.undistorted(observation, input), actual, size, limit);
-        if (!found) continue;
+      for (const input of inputFaults(plan, size)) {
+        const field = this.undistorted(observation, input);
+        const found = findDistortion(field, actual, size, sign, limit);
+        // Every so many rows of a right field look like the first rows of a bit-reversed one.
+        if (!found || (isLittered && found.axes.some(({ reversed }) => reversed))) continue;
         this.distortion = { ...found, input };
         this.padded = padded;
         return;
@@ -157,6 +174,7 @@ export class Diagnosis {
       this.undistorted(observation, distortion.input),
       size,
       distortion,
+      this.plan.convention.sign,
     );
     const actual = padded ? decodeField(observation.output, padded, size) : observation.actual;
     const residual = measureResidual(predicted, actual);
@@ -169,7 +187,9 @@ export class Diagnosis {
 
     if (isDense) this.isSpread &&= isSpreadEvenly(residual, size);
     if (!this.unexplained || (this.unexplained.fixture === this.firstCase && !isDense)) {
-      this.unexplained = { fixture, ...locateResidual(predicted, actual, size, residual, limit) };
+      const location = locateResidual(predicted, actual, size, residual, limit);
+      this.unexplained = { fixture, ...location };
+      this.isUnwritten &&= location.zeroCells === location.wrongCells;
     }
   }
 

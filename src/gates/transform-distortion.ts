@@ -1,5 +1,8 @@
 /** The known faults of a transform, as things done to the right answer. */
+import type { FullConvention } from "../fft/convention.js";
 import { referenceTransform } from "../fft/reference.js";
+
+type Sign = FullConvention["sign"];
 
 /** What went wrong along one axis of the output. */
 export interface AxisFault {
@@ -19,8 +22,8 @@ type InputOrder = false | "centred" | "shifted";
 /** What went wrong before the butterflies. */
 export interface InputFault {
   readonly reversed: readonly [x: InputOrder, z: InputOrder];
-  /** Rows were stored this many numbers apart, and read as tight. */
-  readonly pitch?: number;
+  /** Rows in this order were stored so many cells apart, and read as tight. */
+  readonly padded?: { readonly cells: number; readonly order: FullConvention["order"] };
 }
 
 export interface Distortion {
@@ -58,11 +61,13 @@ export interface AxisMap {
   readonly sign: Int8Array;
 }
 
-export function axisMap(fault: AxisFault, size: number): AxisMap {
+/** @param declaredSign Under −1, the port's cell j was read back as cell −j. */
+export function axisMap(fault: AxisFault, size: number, declaredSign: Sign): AxisMap {
   const source = new Int32Array(size);
   const sign = new Int8Array(size);
+  const wrap = (index: number) => (declaredSign * index) & (size - 1);
   for (let j = 0; j < size; j++) {
-    const ordered = fault.reversed ? reverseBits(j, size) : j;
+    const ordered = fault.reversed ? wrap(reverseBits(wrap(j), size)) : j;
     const placed = fault.rolled ? ordered ^ (size / 2) : ordered;
     source[j] = fault.mirrored ? -placed & (size - 1) : placed;
     // The factor (−1)^j lands on the wrong cells when they are out of order.
@@ -81,14 +86,15 @@ export function misreadField(spectrum: Float64Array, size: number, fault: InputF
       order ? reverseBits(index ^ shift, size) ^ shift : index,
     );
   });
-  const cellsPerRow = fault.pitch ? fault.pitch / 2 : size;
+  const cellsPerRow = fault.padded?.cells ?? size;
+  const shift = fault.padded?.order === "natural" ? size / 2 : 0;
   const misread = new Float64Array(spectrum.length);
   for (let z = 0, at = 0; z < size; z++) {
     for (let x = 0; x < size; x++, at += 2) {
-      const stored = sourceZ[z] * size + sourceX[x];
+      const stored = (sourceZ[z] ^ shift) * size + (sourceX[x] ^ shift);
       const column = stored % cellsPerRow;
       if (column >= size) continue;
-      const source = 2 * (Math.floor(stored / cellsPerRow) * size + column);
+      const source = 2 * ((Math.floor(stored / cellsPerRow) ^ shift) * size + (column ^ shift));
       misread[at] = spectrum[source];
       misread[at + 1] = spectrum[source + 1];
     }
@@ -97,8 +103,13 @@ export function misreadField(spectrum: Float64Array, size: number, fault: InputF
 }
 
 /** Applies all of a distortion but its input fault, which `field` must already have. */
-export function distortField(field: Float64Array, size: number, distortion: Distortion) {
-  const [alongX, alongZ] = distortion.axes.map((axis) => axisMap(axis, size));
+export function distortField(
+  field: Float64Array,
+  size: number,
+  distortion: Distortion,
+  declaredSign: Sign,
+) {
+  const [alongX, alongZ] = distortion.axes.map((axis) => axisMap(axis, size, declaredSign));
   const [stepX, stepZ] = distortion.transposed ? [2 * size, 2] : [2, 2 * size];
   const [factorRe, factorIm] = distortion.factor;
   const conjugate = distortion.conjugated ? -1 : 1;

@@ -48,7 +48,7 @@ function nameAxes(x: unknown, z: unknown): string | undefined {
 const isSwapped = ({ conjugated, factor }: Distortion) => conjugated && factor[0] === 0;
 
 /** The factor, less the i of an exchange. */
-export function scaleOf(distortion: Distortion): readonly [re: number, im: number] {
+function scaleOf(distortion: Distortion): readonly [re: number, im: number] {
   return isSwapped(distortion) ? [distortion.factor[1], 0] : distortion.factor;
 }
 
@@ -66,9 +66,12 @@ function formatRanges(ranges: Ranges): string {
   return shown.join(", ") + (ranges.length > 8 ? ", ..." : "");
 }
 
+const remainingAt = (trials: readonly Trial[]) =>
+  Math.max(...trials.map(({ diagnosis }) => diagnosis.remainingError ?? 0));
+
 /** A description whose message ends with the error that is left once the faults are undone. */
-function undone(trials: readonly Trial[], message: string, more = {}): Description {
-  const remainingError = Math.max(...trials.map(({ diagnosis }) => diagnosis.remainingError ?? 0));
+export function undone(trials: readonly Trial[], message: string, more = {}): Description {
+  const remainingError = remainingAt(trials);
   const left = `With the named faults undone, the relative L2 error is ${formatFigure(remainingError)}.`;
   return { message: `${message} ${left}`, remainingError, ...more };
 }
@@ -125,7 +128,7 @@ function describeBitReversal(trials: readonly Trial[]): Description {
 function describePrecision(trials: readonly Trial[], plan: Plan): Description {
   const met = trials.map(({ diagnosis }) => diagnosis.meets);
   const meets = (["f16", "f32", "f64"] as const).find((precision) => met.includes(precision));
-  const remainingError = Math.max(...trials.map(({ diagnosis }) => diagnosis.remainingError ?? 0));
+  const remainingError = remainingAt(trials);
   const wanted = plan.tolerance === undefined ? plan.precision : `the tolerance ${plan.tolerance}`;
   const message =
     `The relative L2 error, ${formatFigure(remainingError)}, is spread like rounding. It meets ${meets}, but not ${wanted}. ` +
@@ -134,19 +137,41 @@ function describePrecision(trials: readonly Trial[], plan: Plan): Description {
 }
 
 /** A description whose message says where the first trial's miss lies. */
-function located(size: number, miss: Miss, before: string, after: string): Description {
+function located(size: number, miss: Miss, before: string, ...after: string[]): Description {
   const { fixture, cell, rows, columns, wrongCells } = miss;
   const where =
     `At size ${size}, fixture "${fixture}" has ${wrongCells} of ${size * size} cells wrong, in rows ${formatRanges(rows)} and columns ${formatRanges(columns)}. ` +
     `At x = ${cell.x}, z = ${cell.z}, expected ${formatComplex(cell.expected)}, actual ${formatComplex(cell.actual)}.`;
-  return { message: `${before} ${where} ${after}`.trim(), fixture, cell, rows, columns };
+  return {
+    message: [before, where, ...after].filter(Boolean).join(" "),
+    fixture,
+    cell,
+    rows,
+    columns,
+  };
 }
 
-function describeNonFinite([{ size, diagnosis }]: readonly Trial[]): Description {
+/** What the pattern of failing sizes points to, if anything. */
+function sizeHint(failing: readonly Trial[], { sizes }: Plan): string {
+  const wrong = failing.map(({ size }) => size);
+  const others = sizes.filter((size) => !wrong.includes(size));
+  if (others.length === 0) return "";
+  if (others.every((size) => size < wrong[0])) {
+    return "Smaller sizes are free of it: look for a narrow index, a cap on threads, or a missing barrier.";
+  }
+  const parity = (size: number) => (Math.log2(size) % 2 ? "odd" : "even");
+  const alike = sizes.filter((size) => parity(size) === parity(wrong[0]));
+  return wrong.length > 1 && `${wrong}` === `${alike}`
+    ? `Only ${parity(wrong[0])} log2 N fails: check which ping-pong buffer holds the last stage.`
+    : "";
+}
+
+function describeNonFinite(trials: readonly Trial[], plan: Plan): Description {
+  const [{ size, diagnosis }] = trials;
   const miss = diagnosis.nonFinite as Miss;
   const mend =
     "Look for a division by zero, for cells that are never written, and for sums that overflow: f16 ends at 65504.";
-  return located(size, miss, "The output holds NaN or Infinity.", mend);
+  return located(size, miss, "The output holds NaN or Infinity.", mend, sizeHint(trials, plan));
 }
 
 function describeNondeterministic([{ size, worst }]: readonly Trial[]): Description {
@@ -157,36 +182,20 @@ function describeNondeterministic([{ size, worst }]: readonly Trial[]): Descript
   return { message, fixture };
 }
 
-/** What the pattern of failing sizes, and of wrong cells, points to. */
-function hint(failing: readonly Trial[], miss: Miss, { sizes }: Plan): string {
-  const wrong = failing.map(({ size }) => size);
-  const others = sizes.filter((size) => !wrong.includes(size));
-  const parities = (list: readonly number[]) => [
-    ...new Set(list.map((size) => Math.log2(size) % 2)),
-  ];
-  const hints = [];
-  if (miss.zeroCells === miss.wrongCells)
-    hints.push("The wrong cells are exactly zero, as if never written.");
-  if (others.length > 0 && others.every((size) => size < wrong[0])) {
-    hints.push(
-      "Smaller sizes are free of it: look for a narrow index, a cap on threads, or a missing barrier.",
-    );
-  } else if (
-    wrong.length > 1 &&
-    others.length > 0 &&
-    parities(wrong).length === 1 &&
-    !parities(others).includes(parities(wrong)[0])
-  ) {
-    const parity = parities(wrong)[0] ? "odd" : "even";
-    hints.push(`Only ${parity} log2 N fails: check which ping-pong buffer holds the last stage.`);
-  }
-  return hints.join(" ");
-}
-
 function describeUnknown(trials: readonly Trial[], plan: Plan): Description {
   const [{ size, diagnosis }] = trials;
   const miss = diagnosis.unexplained as Miss;
-  return located(size, miss, "No known fault explains the error.", hint(trials, miss, plan));
+  const zeros = diagnosis.isUnwritten
+    ? "The wrong cells are exactly zero, as if never written."
+    : "";
+  const found = located(
+    size,
+    miss,
+    "No known fault explains the error.",
+    zeros,
+    sizeHint(trials, plan),
+  );
+  return { ...found, remainingError: remainingAt(trials) };
 }
 
 function describeBreakdown([{ size, breakdown }]: readonly Trial[]): Description {
@@ -245,7 +254,7 @@ const RULES: readonly Rule[] = [
   },
   {
     fault: "row-pitch",
-    shows: (trial) => trial.diagnosis.padded ?? distortionOf(trial).input?.pitch,
+    shows: (trial) => trial.diagnosis.padded ?? distortionOf(trial).input?.padded,
     describe: (trials) =>
       undone(
         trials,

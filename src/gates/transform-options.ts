@@ -43,6 +43,11 @@ export function resolveSizes(sizes: readonly number[]): number[] {
 }
 
 export function resolvePlan(options: VerifyOptions = {}): Plan {
+  if (typeof options !== "object" || options === null || Array.isArray(options)) {
+    throw new TypeError(
+      `options must be an object, such as { sizes: [256] }, got ${show(options)}`,
+    );
+  }
   const {
     precision = "f32",
     sizes = DEFAULT_SIZES,

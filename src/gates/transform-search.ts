@@ -5,6 +5,7 @@
  */
 import {
   type AxisFault,
+  type AxisMap,
   axisMap,
   type Distortion,
   distortField,
@@ -62,12 +63,18 @@ function sampleCells(actual: Float64Array): number[] {
 }
 
 /** The rearrangement of `field` that correlates best with `actual` on some cells, at any factor. */
-function bestArrangement(field: Float64Array, actual: Float64Array, size: number, cells: number[]) {
-  const maps = new Map(AXIS_FAULTS.map((fault) => [fault, axisMap(fault, size)]));
+function bestArrangement(
+  field: Float64Array,
+  actual: Float64Array,
+  size: number,
+  sign: 1 | -1,
+  cells: number[],
+) {
+  const maps = new Map(AXIS_FAULTS.map((fault) => [fault, axisMap(fault, size, sign)]));
   const shift = Math.log2(size);
   let best = { score: 0, distortion: NO_DISTORTION };
   for (const arrangement of arrangements()) {
-    const [alongX, alongZ] = arrangement.axes.map((axis) => maps.get(axis) ?? axisMap(axis, size));
+    const [alongX, alongZ] = arrangement.axes.map((axis) => maps.get(axis) as AxisMap);
     const [stepX, stepZ] = arrangement.transposed ? [2 * size, 2] : [2, 2 * size];
     let [reRe, imIm, reIm, imRe, power] = [0, 0, 0, 0, 0];
     for (const cell of cells) {
@@ -159,17 +166,19 @@ function simplifyFactor([re, im]: Complex, scatter: number, limit: number): Comp
  * The distortion of `field` that most of `actual` shows, if there is one. Cells that are not
  * finite are no evidence.
  *
+ * @param sign The exponent that was declared.
  * @param limit The relative L2 error that rounding may cause.
  */
 export function findDistortion(
   field: Float64Array,
   actual: Float64Array,
   size: number,
+  sign: 1 | -1,
   limit: number,
 ): Distortion | undefined {
   const cells = sampleCells(actual);
   if (cells.length < FEWEST_SAMPLES) return undefined;
-  const distortion = bestArrangement(field, actual, size, cells);
-  const fit = fitFactor(distortField(field, size, distortion), actual, cells);
+  const distortion = bestArrangement(field, actual, size, sign, cells);
+  const fit = fitFactor(distortField(field, size, distortion, sign), actual, cells);
   return fit && { ...distortion, factor: simplifyFactor(fit.factor, fit.scatter, limit) };
 }

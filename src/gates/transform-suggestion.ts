@@ -44,6 +44,19 @@ export function suggestConvention(trials: readonly Trial[], plan: Plan) {
   return agree ? conventions[0] : undefined;
 }
 
+const LAYOUTS = [
+  { layout: "interleaved", lanes: "rg" },
+  { layout: "split", lanes: "rg" },
+  { layout: "rgba", lanes: "rg" },
+  { layout: "rgba", lanes: "ba" },
+] as const;
+
+const PARTS = [
+  { input: "full", output: "complex" },
+  { input: "full", output: "real" },
+  { input: "half", output: "real" },
+] as const;
+
 /** Other ways to store the fields that fit the length of what came back at a size. */
 export function otherLayouts(trial: Trial, plan: Plan): FullConvention[] {
   const { breakdown, size } = trial;
@@ -61,9 +74,7 @@ export function otherLayouts(trial: Trial, plan: Plan): FullConvention[] {
   const { length } = breakdown;
   const candidates: FullConvention[] = [
     ...paddedFormats(plan, size).map((format) => format.convention),
-    { ...convention, output: "real" },
-    { ...convention, output: "real", input: "half" },
-    { ...convention, layout: "rgba" },
+    ...LAYOUTS.flatMap((layout) => PARTS.map((parts) => ({ ...convention, ...layout, ...parts }))),
   ];
   return candidates.filter(
     (other) =>

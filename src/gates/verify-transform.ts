@@ -7,7 +7,7 @@ import { transformCases } from "../oracle/cases.js";
 import { exactField } from "../oracle/exact-field.js";
 import type { Report } from "./report.js";
 import { roundingScale } from "./tolerances.js";
-import { type TransformFinding, transformFindings } from "./transform-findings.js";
+import { type TransformFinding, transformFindings, undone } from "./transform-findings.js";
 import { type Plan, resolvePlan, type VerifyOptions } from "./transform-options.js";
 import { adviseConvention, otherLayouts, suggestConvention } from "./transform-suggestion.js";
 import { type Runner, type SolvedCase, Trial, type TrialOptions } from "./transform-trial.js";
@@ -38,6 +38,11 @@ function* allCases(plan: Plan, size: number): Generator<SolvedCase> {
   for (const testCase of transformCases(size, plan)) {
     yield [testCase, exactField(testCase.spectrum, size)];
   }
+}
+
+function denseCase(plan: Plan, size: number): SolvedCase[] {
+  const [dense] = allCases(plan, size);
+  return [dense];
 }
 
 async function runTrials(runner: Runner, plan: Plan, options: JudgeOptions): Promise<Trial[]> {
@@ -82,19 +87,74 @@ function toReport(
   };
 }
 
-function diagnose(trials: readonly Trial[], plan: Plan): TransformReport {
-  const findings = transformFindings(trials, plan);
-  return toReport(
-    trials,
-    plan,
-    findings,
-    findings.length > 0 ? suggestConvention(trials, plan) : undefined,
+const isUnknown = ({ fault }: TransformFinding) => fault === "unknown";
+
+/** Runs the port again as if it stored its fields in another way, which may explain everything. */
+async function tryLayout(runner: Runner, plan: Plan): Promise<Trial[] | undefined> {
+  const isExplained = (trials: Trial[]) =>
+    transformFindings(trials, plan).every(
+      (finding) => !isUnknown(finding) && finding.fault !== "non-finite",
+    );
+  const glance = await runTrials(
+    runner,
+    { ...plan, sizes: plan.sizes.slice(0, 1) },
+    { cases: denseCase },
   );
+  if (!isExplained(glance)) return undefined;
+  const trials = await runTrials(runner, plan, {});
+  return isExplained(trials) ? trials : undefined;
 }
 
-/** Judges answers that come from anywhere, such as files. */
-export async function judgeRuns(runner: Runner, plan: Plan, options: JudgeOptions = {}) {
-  return diagnose(await runTrials(runner, plan, options), plan);
+/** @param trials Those under the convention that was `found`. */
+function layoutFinding(declared: FullConvention, found: FullConvention, trials: Trial[]) {
+  const changes = Object.entries(found)
+    .filter(([field, value]) => value !== declared[field as keyof FullConvention])
+    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`);
+  return {
+    fault: found.outputRowAlignment === declared.outputRowAlignment ? "unknown" : "row-pitch",
+    ...undone(
+      trials,
+      `The port does not store its fields as declared. Its answers make sense with ${changes.join(", ")}: declare that, or change the port.`,
+    ),
+  };
+}
+
+/** @param runnerFor Gets the answers under another plan, unless they cannot be had. */
+async function judge(
+  runner: Runner,
+  runnerFor: (plan: Plan) => Runner | undefined,
+  plan: Plan,
+  options: JudgeOptions,
+) {
+  const trials = await runTrials(runner, plan, options);
+  const findings = transformFindings(trials, plan);
+  // A wrong layout shows at the smallest size, if at any.
+  const unknown = findings.find(
+    (finding) => isUnknown(finding) && finding.sizes[0] === plan.sizes[0],
+  );
+  if (unknown) {
+    for (const convention of otherLayouts(trials[0], plan)) {
+      const other = { ...plan, convention, realOnly: isRealOnly(convention) };
+      const otherRunner = runnerFor(other);
+      const retrials = otherRunner && (await tryLayout(otherRunner, other));
+      if (!retrials) continue;
+      const layout = {
+        ...layoutFinding(plan.convention, convention, retrials),
+        sizes: unknown.sizes,
+      };
+      const explained = [layout, ...transformFindings(retrials, other)];
+      return toReport(trials, plan, explained, suggestConvention(retrials, other));
+    }
+  }
+  const suggestion = findings.length > 0 ? suggestConvention(trials, plan) : undefined;
+  return toReport(trials, plan, findings, suggestion);
+}
+
+/** Judges stored answers. Their inputs are fixed, so only the output's padding can be read anew. */
+export function judgeRuns(runner: Runner, plan: Plan, options: JudgeOptions = {}) {
+  const isRepadded = ({ convention }: Plan) =>
+    convention.outputRowAlignment !== plan.convention.outputRowAlignment;
+  return judge(runner, (other) => (isRepadded(other) ? runner : undefined), plan, options);
 }
 
 function portRunner(port: Port, plan: Plan): Runner {
@@ -104,53 +164,9 @@ function portRunner(port: Port, plan: Plan): Runner {
   return ({ spectrum }, size) => port(encodeSpectrum(spectrum, plan, size), size);
 }
 
-const isUnknown = ({ fault }: TransformFinding) => fault === "unknown";
-
-/** Runs the port again as if it stored its fields in another way, which may explain everything. */
-async function tryLayout(port: Port, plan: Plan, convention: FullConvention, firstSize: number) {
-  const other = { ...plan, convention, realOnly: isRealOnly(convention) };
-  const runner = portRunner(port, other);
-  const glance = await runTrials(runner, { ...other, sizes: [firstSize] }, {});
-  const isExplained = (trials: Trial[]) =>
-    transformFindings(trials, other).every(
-      (finding) => !isUnknown(finding) && finding.fault !== "non-finite",
-    );
-  if (!isExplained(glance)) return undefined;
-  const trials = await runTrials(runner, other, {});
-  if (!isExplained(trials)) return undefined;
-  return {
-    findings: transformFindings(trials, other),
-    suggestion: suggestConvention(trials, other),
-  };
-}
-
-function layoutFinding(declared: FullConvention, found: FullConvention, sizes: readonly number[]) {
-  const changes = Object.entries(found)
-    .filter(([field, value]) => value !== declared[field as keyof FullConvention])
-    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`);
-  return {
-    fault: found.outputRowAlignment === declared.outputRowAlignment ? "unknown" : "row-pitch",
-    message: `The port does not store its fields as declared. Its answers make sense with ${changes.join(", ")}.`,
-    sizes,
-  };
-}
-
 /** `verifyTransform`, on options that are already checked. */
-export async function judgePort(port: Port, plan: Plan, options: JudgeOptions = {}) {
-  const trials = await runTrials(portRunner(port, plan), plan, options);
-  const report = diagnose(trials, plan);
-  // A wrong layout shows at the smallest size, if at any.
-  const unknown = report.findings.find(
-    (finding) => isUnknown(finding) && finding.sizes[0] === plan.sizes[0],
-  );
-  if (!unknown) return report;
-  for (const convention of otherLayouts(trials[0], plan)) {
-    const other = await tryLayout(port, plan, convention, plan.sizes[0]);
-    if (!other) continue;
-    const findings = [layoutFinding(plan.convention, convention, unknown.sizes), ...other.findings];
-    return toReport(trials, plan, findings, other.suggestion);
-  }
-  return report;
+export function judgePort(port: Port, plan: Plan, options: JudgeOptions = {}) {
+  return judge(portRunner(port, plan), (other) => portRunner(port, other), plan, options);
 }
 
 /**
@@ -169,10 +185,7 @@ const solvedFixtures = new Map<string, SolvedCase[]>();
 
 /** The fixtures, solved once, or else the dense case alone. */
 function leanCases(plan: Plan, size: number): SolvedCase[] {
-  if (!ORACLE_SIZES.includes(size)) {
-    const [dense] = allCases(plan, size);
-    return [dense];
-  }
+  if (!ORACLE_SIZES.includes(size)) return denseCase(plan, size);
   const key = `${plan.precision} ${size}`;
   const solved = solvedFixtures.get(key) ?? [...allCases(plan, size)];
   solvedFixtures.set(key, solved);

@@ -86,10 +86,26 @@ describe("a fault that can be undone is named alone", () => {
     expect(faultsOf(await diagnose(port, { precision: "f16" }))).toEqual(["unknown"]);
   });
 
+  test("nor are rows that are right at even z alone", async () => {
+    const port = after(cells((x, z, cell) => (z % 2 ? [0, 0] : cell(x, z))));
+    expect(faultsOf(await diagnose(port, { sizes: [8] }))).toEqual(["unknown"]);
+  });
+
   test("padded rows that come back whole", async () => {
     const report = await diagnose(andThen(radix2({ negative: "xz" }), padRows));
     expect(faultsOf(report)).toEqual(["row-pitch", "sign"]);
+    expect(report.findings[0].remainingError).toBeLessThan(1e-14);
     expect(report.suggestedConvention).toEqual({ sign: -1, outputRowAlignment: 256 });
+  });
+});
+
+describe("a declared convention hides no fault", () => {
+  const reverseRows = cells((x, z, cell, size) => cell(x, reverseBits(z, size)));
+  test.each([
+    ["bit-reversal", { sign: -1 }, andThen(radix2({ negative: "xz" }), reverseRows)],
+    ["row-pitch", { order: "natural" }, andThen(readAsTight(4), radix2({ shift: "" }))],
+  ])("%s under %j", async (fault, convention, port) => {
+    expect(faultsOf(await diagnose(port, { convention, sizes: [8, 16] }))).toEqual([fault]);
   });
 });
 
@@ -178,6 +194,12 @@ describe("non-finite", () => {
     expect(report.findings).toMatchObject([{ fault: "non-finite", sizes: [128] }]);
   });
 
+  test("an output buffer that the last stage misses points to the ping-pong", async () => {
+    const port = after((field, size) => (size === 16 ? field : field.fill(Number.NaN)));
+    const { findings } = await diagnose(port, { sizes: [8, 16, 32] });
+    expect(findings).toMatchObject([{ message: expect.stringContaining("Only odd log2 N") }]);
+  });
+
   test("the finite cells still show a sign", async () => {
     const port = andThen(radix2({ negative: "xz" }), (field) => field.with(0, Infinity));
     expect(faultsOf(await diagnose(port))).toEqual(["sign", "non-finite"]);
@@ -233,6 +255,13 @@ describe("unknown", () => {
       cell: { x: 5, z: 2, expected: [1, 0], actual: [7, -1] },
     });
     expect(finding.message).toContain("At x = 5, z = 2, expected 1, actual 7 - 1i");
+  });
+
+  test("an impulse that is never read is not taken for cells that are never written", async () => {
+    const firstRow = cells((x, _, cell) => cell(x, 0));
+    const [finding] = (await diagnose(andThen(firstRow, right), { sizes: [8] })).findings;
+    expect(finding).toMatchObject({ fixture: "dc", cell: { actual: [0, 0] } });
+    expect(finding.message).not.toContain("never written");
   });
 
   test("a dead row is no wrong scale, and hides no wrong sign", async () => {

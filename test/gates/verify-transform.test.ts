@@ -12,7 +12,7 @@ describe("a correct port passes", () => {
   test.each(["f16", "f32", "f64"])("in place, in %s", async (precision) => {
     const report = await verifyTransform(radix2({ precision }), {
       precision,
-      sizes: [8, 16, 32, 64, 128],
+      sizes,
     });
     expect(report).toMatchObject({ passed: true, findings: [], suggestedConvention: null });
     for (const { c } of report.sizes) expect(c).toBeGreaterThan(0.1);
@@ -33,7 +33,7 @@ test("by default every size from 8 to 512 is tried, in f32", async () => {
 });
 
 test("a tolerance replaces the default, either way", async () => {
-  const port = radix2({ precision: "f32" });
+  const [port, sizes] = [radix2({ precision: "f32" }), [8]];
   expect((await verifyTransform(port, { sizes, precision: "f64", tolerance: 1e-5 })).passed).toBe(
     true,
   );
@@ -62,6 +62,8 @@ test.each([
 });
 
 test.each([
+  ["f64", /^options/],
+  [null, /^options/],
   [{ sizes: [] }, /^sizes/],
   [{ sizes: [12] }, /^sizes.*12/],
   [{ sizes: [4096] }, /^sizes.*4096/],
@@ -152,6 +154,8 @@ describe("conventions", () => {
   test.each([
     [{ layout: "split", order: "natural", sign: -1 }],
     [{ output: "real" }],
+    [{ layout: "split", output: "real" }],
+    [{ layout: "rgba", lanes: "ba" }],
     [{ layout: "rgba", transposed: true }],
   ])("a port that stores its fields as %j is told so", async (fields) => {
     const { convention } = await verifyTransform(() => [], { sizes: [8], convention: fields });
@@ -165,7 +169,7 @@ describe("conventions", () => {
         ),
         size,
       );
-    const report = await verifyTransform(port, { sizes: [8, 32] });
+    const report = await verifyTransform(port, { sizes: [8, 16] });
     expect(report).toMatchObject({ passed: false, suggestedConvention: fields });
   });
 

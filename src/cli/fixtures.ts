@@ -7,6 +7,10 @@ import { fixtureFiles, MANIFEST, OUTPUTS } from "./fixtures-folder.js";
 import type { AddCommand } from "./terminal.js";
 import { addCaseOptions, givenOptions } from "./verify-flags.js";
 
+/** A path as one word of a POSIX shell. */
+const shellWord = (path: string) =>
+  /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+
 export const addFixtures: AddCommand = (program, terminal) => {
   const command = program
     .command("fixtures")
@@ -28,7 +32,7 @@ export const addFixtures: AddCommand = (program, terminal) => {
     terminal.print(
       `Wrote ${plan.precision} inputs of sizes ${plan.sizes.join(", ")}.\n` +
         `Transform each case in ${join(flags.out, MANIFEST)} from its input to its output, then run:\n` +
-        `  spectral-ocean verify --dir ${flags.out}`,
+        `  spectral-ocean verify --dir ${shellWord(flags.out)}`,
     );
   });
 };

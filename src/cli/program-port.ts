@@ -10,7 +10,7 @@ import { Guest, onInterrupt, TimeLimit } from "./program-process.js";
 /** A port that lives outside this process. */
 export interface OutsidePort {
   readonly port: Port;
-  /** What it printed on its last run. */
+  /** What to add when a run gives no field, such as what it printed. */
   lastWords(): string;
   /** Frees what it holds. It throws if the port never could start. */
   close(): void;
@@ -79,9 +79,11 @@ export function programPort(
     if (!existsSync(output)) throw new Error("the program wrote no output file");
     return readNumbers(output, precision);
   };
+  // Numbers of another width are the likeliest cause of a short read or a wrong length.
+  const format = `Its files hold ${precision}, ${BYTES_PER_NUMBER[precision]} bytes a number, as set by --precision.`;
   return {
     port,
-    lastWords: () => guest?.lastWords ?? "",
+    lastWords: () => [format, guest?.lastWords].filter(Boolean).join("\n"),
     close() {
       cancel();
       removeFolder();

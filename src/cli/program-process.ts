@@ -58,9 +58,9 @@ export class Guest {
     }).finally(cancel);
   }
 
-  /** The end of its error output or, if there is none, of its standard output. */
+  /** The end of its standard output, and then that of its error output. */
   get lastWords(): string {
-    const text = this.printed.stderr.trim() || this.printed.stdout.trim();
+    const text = `${this.printed.stdout.trim()}\n${this.printed.stderr.trim()}`.trim();
     return text && `It printed:\n${text}`;
   }
 

@@ -15,9 +15,15 @@ const [jiti, url] = process.argv.splice(-2);
 const load = () => /\\.[cm]?ts$/.test(url)
   ? require(jiti).createJiti(url, { fsCache: false, tsconfigPaths: true }).import(url)
   : import(url);
+const file = require("node:url").fileURLToPath(url);
+const describe = (error) => {
+  const frames = String(error?.stack).split("\\n").filter((line) => /^ +at /.test(line));
+  const own = frames.find((frame) => frame.includes(url) || frame.includes(file));
+  return [error?.message ?? String(error), own].filter(Boolean).join("\\n");
+};
 const answer = (work) =>
   work().then((value) => process.send({ value }))
-    .catch((error) => process.send({ error: error?.message ?? String(error) }));
+    .catch((error) => process.send({ error: describe(error) }));
 
 process.on("disconnect", () => process.exit());
 answer(async () => {

@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -6,7 +7,7 @@ import { decode } from "fast-png";
 import { SaxesParser } from "saxes";
 import { describe, expect, test } from "vitest";
 import { run, scratchFolder } from "../support/cli.js";
-import { radix2 } from "../support/radix2.js";
+import { padRows, radix2 } from "../support/radix2.js";
 
 /** The definition, as a user would paste it. */
 const DFT = `(spectrum, n) => spectrum.map((_, at) => {
@@ -75,7 +76,7 @@ describe("a module outside any package", () => {
   });
 
   test.each([
-    ["throws", `() => { throw new Error("no plan") }`, /no plan/],
+    ["throws", `() => { throw new Error("no plan") }`, /no plan\n +at .*port\.mjs:1:/],
     ["exits with status 0", "() => process.exit(0)", /its process exited/],
     ["returns nothing", "() => {}", /returned undefined/],
   ])("one that %s fails", async (_, port, words) => {
@@ -99,19 +100,20 @@ describe("a program", () => {
   const script = (text) => ["--", "sh", save("port.sh", text), "{size}", "{input}", "{output}"];
 
   test.each([
-    ["crashes", "echo 'bad plan' >&2; exit 3", /exited with status 3\n.*\nbad plan/],
-    ["is killed", "echo 'oh no' >&2; kill -KILL $$", /killed by SIGKILL\n.*\noh no/],
-    ["writes nothing", "echo 'no device'", /wrote no output file\n.*\nno device/],
+    ["crashes", "echo 'bad plan' >&2; exit 3", /exited with status 3\n.*\nbad plan/s],
+    ["is killed", "echo 'oh no' >&2; kill -KILL $$", /killed by SIGKILL\n.*\noh no/s],
+    ["writes nothing", "echo 'no device'", /wrote no output file\n.*\nno device/s],
     [
       "writes too little",
       'head -c 256 "$2" > "$3"; echo full >&2',
-      /length is 64, and should be 128.*full/s,
+      /length is 64, and should be 128.*--precision.*full/s,
     ],
+    ["warns on one stream", "echo 'bad shader'; echo warning >&2", /bad shader\nwarning/],
     ["stops inside a number", 'head -c 511 "$2" > "$3"', /511 bytes/],
     [
       "floods its error output",
       "yes | head -c 1000000 >&2; echo last >&2; exit 1",
-      /^.{0,2200}last$/s,
+      /^.{0,2300}last$/s,
     ],
   ])("that %s fails, with its own words", async (_, text, words) => {
     expect(await verifyJson(...script(text))).toMatchObject(failedWith(words));
@@ -214,6 +216,25 @@ describe("a folder of answers", () => {
     for (const { input, output } of manifest.cases)
       hash.update(output).update(readFileSync(join(folder, input)));
     expect(hash.digest("hex").slice(0, 16)).toBe("9fbee6e280c250e1");
+  });
+
+  test("padded rows that come back whole are named", async () => {
+    const { folder, manifest } = await answeredFolder(radix2());
+    for (const { output } of manifest.cases) {
+      const field = new Float32Array(new Uint8Array(readFileSync(join(folder, output))).buffer);
+      writeFileSync(join(folder, output), Float32Array.from(padRows(field, 8)));
+    }
+    expect(await verifyJson("--dir", folder)).toMatchObject({
+      findings: [{ fault: "row-pitch" }],
+      suggestedConvention: { outputRowAlignment: 256 },
+    });
+  });
+
+  test("the next command that is printed keeps the folder as one word", async () => {
+    const folder = join(scratchFolder(), "Ann's $cases");
+    const { stdout } = await run("fixtures", "--out", folder, "--sizes", "8");
+    const word = stdout.trim().split("--dir ").at(-1);
+    expect(execFileSync("sh", ["-c", `printf %s ${word}`], { encoding: "utf8" })).toBe(folder);
   });
 
   test("bad flags write nothing", async () => {

@@ -51,6 +51,15 @@ const KINDS: Record<string, (seed: number) => Capture | Promise<Capture>> = {
     { ...shallow, waves: [{ ...wind, spreading: "half-plane" }] },
     { times: [2, 2.4], window: (k) => Number(k > 0.06 && k < 0.33) },
   ),
+  "two cascades, f16, own crossover, uneven times": plainPort(
+    { ...deep, depth: 30, cascades: [{ patchSize: 250 }, { patchSize: 61 }] },
+    {
+      times: [0.9, 0, 0.25],
+      precision: "f16",
+      subsamples: 2,
+      window: (k, cascade) => Number(k < 0.36 === (cascade === 0)),
+    },
+  ),
   "our own, two cascades, shallow with a current": simulated,
 };
 

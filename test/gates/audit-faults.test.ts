@@ -28,6 +28,11 @@ test("the factor on the variance is measured, even from one f16 frame", () => {
   expect(report.cascades[0].variance).toBe(report.findings[0].factor);
 });
 
+test("a lobe's averaged edge is not taken for a turned wind", () => {
+  const sea = plainSea(64, { waves: [{ ...WIND, spreading: "half-plane", directionDeg: 0 }] });
+  expect(faultsOf(audit(sea, { faults: ["times-8"], subsamples: 4 }))).toEqual(["variance"]);
+});
+
 test("faults that do not cause each other are all named", () => {
   const faults = ["times-8", "upwind", "negated-displacement"];
   const report = audit(plainSea(64), { faults, fields: ["dx", "dz"] });
@@ -62,6 +67,12 @@ test.each([
   const waves = [{ ...WIND, spreading: name === "axes-exchanged" ? "cos-2s" : "donelan-banner" }];
   const sea = plainSea(64, { depth: 5, waves, cascades: [{ patchSize: 150 }] });
   expect(faultsOf(audit(sea, { faults: [name], times }))).toEqual([fault]);
+});
+
+test("Nyquist lines are seen even where a narrow sea leaves almost nothing on them", () => {
+  const sea = plainSea(64, { waves: [{ ...WIND, spreading: "cos-2s", s: 12 }] });
+  const under = (...faults) => faultsOf(audit(sea, { times: [1], fields: ["dx", "dz"], faults }));
+  expect([under(), under("keeps-nyquist")]).toEqual([[], ["nyquist"]]);
 });
 
 test("a choppiness is held to its claim only where one is stated", () => {

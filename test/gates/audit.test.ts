@@ -19,6 +19,11 @@ test.each([
   ["widens its orbits over a bed", shallow, { fields: ["dx", "dxx"], wideOrbits: true }],
   ["has a sea and a narrow swell", { waves: [WIND, SWELL], cascades: [{ patchSize: 900 }] }, {}],
   ["cuts its own band", {}, { window: (k) => Number(k > 0.08 && k < 0.5) }],
+  [
+    "starts its band in the second cell",
+    { cascades: [{ patchSize: 100 }] },
+    { window: (k) => Number(k > 0.12), subsamples: 4 },
+  ],
   ["has its own crossover", two, { window: (k, cascade) => Number(k < 0.3 === (cascade === 0)) }],
   ["draws real amplitudes", {}, { realAmplitudes: true }],
   ["has no choppiness", { choppiness: 0 }, { fields: ["dx", "dz"] }],

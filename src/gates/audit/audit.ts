@@ -142,7 +142,7 @@ export function auditOcean(capture: Capture): AuditReport {
     ...heights.notes,
     ...all.flatMap(({ index }) => (frames.has(index) ? [] : `Cascade ${index} has no frames.`)),
     ...summaries.flatMap(({ index, choppiness }) =>
-      choppiness === null || isStated(index) || Math.abs(Math.abs(choppiness) - 1) < 0.02
+      choppiness === null || isStated(index) || Math.abs(Math.abs(choppiness) - 1) < 0.05
         ? []
         : `Cascade ${index} has a choppiness of ${formatFigure(choppiness)}, and none is stated.`,
     ),

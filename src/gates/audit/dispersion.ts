@@ -85,7 +85,8 @@ function check({ cascade }: Subject, result: FrequencyGroup[] | string): AuditCh
   const sensitivity = Math.min(...result.map((group) => group.sensitivity));
   const bluntest = Math.max(...result.map((group) => group.sensitivity));
   const sees = [...new Set([sensitivity, bluntest].map(percent))].join(" to ");
-  const detail = `ω is off by ${percent(worst.error)} over k = ${from} to ${to} rad/m; sees ${sees}`;
+  const verdict = strain(worst) > 1 ? "is off" : "agrees";
+  const detail = `ω ${verdict} over k = ${from} to ${to} rad/m; sees ${sees}`;
   return judged(worst.error, worst.limit, detail, sensitivity);
 }
 

@@ -11,7 +11,7 @@ import { wrongLaws } from "./dispersion.js";
 
 import { circles } from "./pairs.js";
 import { patternChecks, type Reading, read, survey } from "./reading.js";
-import type { Sample } from "./samples.js";
+import { NEGLIGIBLE, type Sample } from "./samples.js";
 import { type Suspect, shiftedPeak, suspects } from "./suspects.js";
 import { varianceCause } from "./variance-causes.js";
 
@@ -73,10 +73,18 @@ function misfit(samples: readonly Sample[], cascade: Cascade): number {
 }
 
 /** Cells that a port may take either way are left out, unless they hold far more than either. */
-function witnesses({ samples, extent }: Reading): Sample[] {
-  return samples.filter(
-    ({ slack, power, expected, veil }) =>
-      slack < 0.1 || power > 80 * extent.level * expected + 10 * veil,
+function witnesses({ samples, extent, observed }: Reading): Sample[] {
+  return (
+    samples
+      .filter(
+        ({ slack, power, expected, veil }) =>
+          slack < 0.1 || power > 80 * extent.level * expected + 10 * veil,
+      )
+      // What is next to nothing on its circle must not decide.
+      .map((sample) => ({
+        ...sample,
+        veil: sample.veil + NEGLIGIBLE * observed.ringPower[Math.round(sample.pair.radius)],
+      }))
   );
 }
 
@@ -118,15 +126,18 @@ function bestShift(start: number, steps: number[], gainOf: (suspect: Suspect) =>
   }, start);
 }
 
-/** The sharpest measurement of how far the waves are turned, in radians. */
+/** The sharpest measurement of how far the waves are turned, in radians; 0 if they may not be. */
 function measuredTurn(readings: readonly Reading[]): number {
-  const judged = (which: number) =>
-    readings.map(({ bearings }) => bearings[which]).filter(({ check }) => check.limit !== null);
-  const bearings = judged(0).length > 0 ? judged(0) : judged(1);
+  const failed = (which: number) =>
+    readings.map(({ bearings }) => bearings[which]).filter(({ check }) => isFailed(check));
+  const bearings = failed(0).length > 0 ? failed(0) : failed(1);
   return highest(bearings, ({ check }) => -(check.limit ?? 0))?.turn ?? 0;
 }
 
 const hasPattern = (readings: readonly Reading[]) => readings.flatMap(patternChecks).some(isFailed);
+
+const hasFactor = (readings: readonly Reading[]) =>
+  readings.some(({ variance }) => isFailed(variance));
 
 /** Undefined if no few suspects account for the pattern. */
 export function explain(
@@ -138,7 +149,7 @@ export function explain(
   let settled = hasPattern(claimed) ? undefined : state;
   while (state.suspects.length < MOST_SUSPECTS) {
     const { readings } = state;
-    if (!hasPattern(readings) && !readings.some(({ variance }) => isFailed(variance))) break;
+    if (!hasPattern(readings) && !hasFactor(readings)) break;
     const untried = suspects(measuredTurn(readings)).filter(({ cause }) =>
       state.suspects.every((found) => found.cause !== cause),
     );
@@ -150,7 +161,8 @@ export function explain(
         read(survey(changed(cascade, suspect, config), observed, neighbours), law),
       ),
     };
-    if (!hasPattern(state.readings)) settled = state;
+    // Once the pattern is explained, a further suspect must explain the factor too.
+    if (!hasPattern(state.readings) && !(settled && hasFactor(state.readings))) settled = state;
   }
   return settled;
 }

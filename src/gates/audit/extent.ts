@@ -34,6 +34,9 @@ export const EDGE_BLUR = 1.25;
  */
 const WIDEST_FADE = { seam: 2 ** 1.5, top: 2 ** 0.75 };
 
+/** A cut nearer to k = 0 than this many cells may leave no ring empty, so none is trusted there. */
+const INNERMOST = 3;
+
 const ratioOf = ({ power, claimed }: Ring) => power / claimed;
 
 /** The ratio of the ring at which half of the weight is reached. */
@@ -86,7 +89,7 @@ export function measureExtent(
     ring.claimed += weight * claims[at].total;
   });
 
-  const loud = all.filter(({ radius, count }) => count > 0 && ringPower[radius] > 3 * noise);
+  const loud = all.filter(({ radius, count }) => count > 0 && ringPower[radius] > 10 * noise);
   const claimed = loud.filter((ring) => Number.isFinite(ratioOf(ring)));
   const rough = medianRatio(claimed, (ring) => ring.power);
   const rings = loud.filter((ring) => ratioOf(ring) > EMPTY * rough);
@@ -96,7 +99,7 @@ export function measureExtent(
   const held = claimed.filter((ring) => ratioOf(ring) > EMPTY * rough);
   const level = medianRatio(held, (ring) => ring.count);
   const [first, last] = [rings[0].radius, rings[rings.length - 1].radius];
-  const missed = all.filter((ring) => level * ring.claimed > 30 * noise * ring.count);
+  const missed = all.filter((ring) => level * ring.claimed > 100 * noise * ring.count);
   const below = missed.some(({ radius }) => radius < first);
   const above = missed.some(({ radius }) => radius > last);
 
@@ -115,7 +118,7 @@ export function measureExtent(
   const [from, to] = keepsEnough ? faded : [first, last];
   const [, risen, falling] = windowEdges(band).map((k) => k / step);
   const core: Range = [
-    Math.max(below || hasCoarser ? from + EDGE_BLUR : 0, band.fadeIn && risen),
+    Math.max(from + EDGE_BLUR, Math.min(INNERMOST, size / 8), band.fadeIn && risen),
     Math.min(above || hasFiner ? to - EDGE_BLUR : Infinity, band.fadeOut ? falling : Infinity),
   ];
   return { filled: [first, last], cut: [below, above], core, level };

@@ -163,7 +163,8 @@ export function fieldFindings(
   if (isTurned && isMirrored && negated.length > 0) return findings;
   const blunted = negated.filter((field) => !isSlope(field));
   if (sign && blunted.length > 0) {
-    const cause = `${names(blunted)} negated, so troughs sharpen and crests flatten. With the transform's positive exponent, dx takes +i kx/k`;
+    const mirror = isMirrored ? ". Or the frames are mirrored, as by flipped rows" : "";
+    const cause = `${names(blunted)} negated, so troughs sharpen and crests flatten. With the transform's positive exponent, dx takes +i kx/k${mirror}`;
     findings.push(say("choppiness-sign", sign, cause, blunted[0].gain / (blunted[0].claimed || 1)));
   }
   if (gain && !leakage) {

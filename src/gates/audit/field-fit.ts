@@ -61,6 +61,9 @@ export function fitField(
   const gain = inside.product / inside.model;
   const noise = (sums: Sums) =>
     sums.cells * field.noise + gain ** 2 * sums.multiplier * height.noise;
+  // The Nyquist lines may hold very little, so a field that shows itself cleaner than the bound is
+  // held to ten times its own error. f32 reaches a millionth of the bound.
+  const cleanness = Math.min(1, Math.max(1e-6, (10 * inside.left(gain)) / noise(inside)));
   // A field that should be zero holds the rounding of whatever shares its transform.
   const share = (sum: number) => Math.sqrt(sum / Math.max(inside.actual, inside.model / 10));
   return {
@@ -68,6 +71,6 @@ export function fitField(
     leakage: share(inside.left(gain)),
     rounding: share(noise(inside)),
     nyquist: share(lines.left(gain)),
-    nyquistRounding: 3 * share(noise(lines) + beside.left(gain)),
+    nyquistRounding: 3 * share(cleanness * noise(lines) + beside.left(gain)),
   };
 }

@@ -55,7 +55,8 @@ export type Heights = ReturnType<typeof judgeOn>;
 
 /** A wrong ω outweighs all other checks, since it keeps some of them from being judged. */
 const failures = ({ checks, dispersion }: Heights) =>
-  checks.filter(isFailed).length + (dispersion.finding ? checks.length : 0);
+  checks.filter(isFailed).length +
+  checks.length * (Number(dispersion.finding !== undefined) + Number(!dispersion.law));
 
 /** @param statesTension If not, the port is free to leave surface tension out, as most do. */
 export function judgeHeights(

@@ -61,8 +61,11 @@ export function pool(
 }
 
 /** Why there are too few clear samples. */
-export function scarcity({ extent }: Draws): string {
-  return extent.filled[1] === 0 ? "the field is flat" : "too few modes above the rounding";
+export function scarcity({ extent, samples }: Draws): string {
+  if (extent.filled[1] === 0) return "the field is flat";
+  const cliff = samples.filter(({ kind }) => kind === "cliff");
+  if (2 * cliff.length > samples.length) return "its waves are all far longer than the peak's";
+  return "too few modes in the band and above the rounding";
 }
 
 /** The measured variance over the claimed, with every mode counting alike. */

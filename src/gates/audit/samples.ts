@@ -40,7 +40,7 @@ const LONGEST_UNCHECKED_TURN = 2.5;
 /** A cell whose centre and mean differ by more than a factor of 2 says too little. */
 const MOST_SLACK = Math.LN2 / 2;
 /** Claims under this share of their circle's mean, or of a later circle's, are too steep to trust. */
-const NEGLIGIBLE = 1e-3;
+export const NEGLIGIBLE = 1e-3;
 
 /** The two frames that split a pair best, and what they let through. */
 function bestSplit(k: number, { times }: Observed, law: Law) {

@@ -36,10 +36,16 @@ export function groundMesh(
   geometry.computeVertexNormals();
   const material = new MeshStandardNodeMaterial({ roughness: 1 });
   const patches = mx_fractal_noise_float(positionWorld.mul(0.09), 5);
-  const inland = positionWorld.y.add(patches.mul(1.2)).smoothstep(1.3, 1.9);
-  const reef = patches.sub(positionWorld.y.add(3.5).max(0).mul(0.25)).smoothstep(0.2, 0.35);
-  const sand = mix(color("#c4b18c"), color("#4b4a36"), reef);
-  const grass = mix(color("#2c431c"), color("#59622c"), patches.add(0.5).saturate());
+  const tufts = mx_fractal_noise_float(positionWorld.mul(0.9), 4, 2.3, 0.7).toVar();
+  const rough = patches.add(tufts.mul(0.18)).toVar();
+  const inland = positionWorld.y.add(rough.mul(1.2)).smoothstep(1.4, 1.6);
+  const reef = rough.sub(positionWorld.y.add(3.5).max(0).mul(0.25)).smoothstep(0.2, 0.3);
+  const sand = mix(color("#bfaf90").mul(tufts.mul(0.1).add(1)), color("#4b4a36"), reef);
+  const grass = mix(
+    color("#1c3015"),
+    color("#4f5a29"),
+    rough.add(tufts.mul(0.5)).add(0.4).saturate(),
+  );
   const ground = mix(sand, grass, inland);
   material.colorNode = overlay?.over(ground) ?? ground;
   sea.submerge(material);

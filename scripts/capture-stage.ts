@@ -6,13 +6,13 @@ import {
   RenderTarget,
   type Scene,
   WebGPURenderer,
+  type WebGPURendererParameters,
 } from "three/webgpu";
 
-export interface StageOptions {
+export interface StageOptions extends WebGPURendererParameters {
   /** In pixels. The width is a multiple of 64, so that rows are read back without padding. */
   readonly width: number;
   readonly height: number;
-  readonly antialias?: boolean;
 }
 
 export class Stage {
@@ -22,12 +22,12 @@ export class Stage {
   readonly #picture: RenderTarget;
   readonly #values: RenderTarget;
 
-  constructor(device: GPUDevice, { width, height, antialias = false }: StageOptions) {
+  constructor(device: GPUDevice, { width, height, ...parameters }: StageOptions) {
     Object.assign(globalThis, {
       self: { requestAnimationFrame: () => 0, cancelAnimationFrame() {} },
     });
     const canvas = { width, height } as OffscreenCanvas;
-    this.renderer = new WebGPURenderer({ device, canvas, antialias });
+    this.renderer = new WebGPURenderer({ ...parameters, device, canvas });
     this.renderer.toneMapping = ACESFilmicToneMapping;
     this.width = width;
     this.height = height;

@@ -12,8 +12,9 @@ import {
   PerspectiveCamera,
   Scene,
 } from "three/webgpu";
+import { groundMesh } from "../demo/terrain.js";
 import { openGpu } from "../src/cli/node-gpu.js";
-import { groundMesh, type Pose, SCENES } from "./capture-scenes.js";
+import { type Pose, SCENES } from "./capture-scenes.js";
 import { Stage } from "./capture-stage.js";
 
 const VARIANTS = ["final", "no-foam", "no-detail", "no-post"];

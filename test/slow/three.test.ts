@@ -100,28 +100,27 @@ describeGpu("the three.js sea", () => {
     expect(rms(errors) / rms(expected)).toBeLessThan(0.01);
   });
 
-  test.each([false, true])(
-    "a bed fades along the refracted ray, antialias %s",
-    async (antialias) => {
-      const surface = { ...MIRROR.surface, ...MURK };
-      const { stage, sea, scene } = await openScene(
-        { ...MIRROR, level: 1, surface },
-        { antialias },
-      );
-      innermostRing(sea);
-      await sea.ocean.setGround(() => -2, { resolution: 2 });
-      scene.add(floorAt(-2, new MeshBasicNodeMaterial()));
-      stage.renderer.toneMapping = NoToneMapping;
-      const camera = cameraAt([0, 4, 0], [3, 1, 0], 2);
-      sea.update(camera);
-      const green = (await stage.picture(scene, camera)).filter((_, at) => at % 4 === 1);
-      // At 45° the ray bends to 31.85°. A byte is 0.4% of white, in sRGB.
-      const linear = (1 - reflectance(Math.SQRT1_2, 1.34)) * left(3 / Math.cos(0.5559));
-      expect(Math.abs(mean([...green]) - 255 * (1.055 * linear ** (1 / 2.4) - 0.055))).toBeLessThan(
-        1,
-      );
-    },
-  );
+  test.each([
+    {},
+    { antialias: true },
+    { reversedDepthBuffer: true },
+    { logarithmicDepthBuffer: true },
+  ])("a bed fades along the refracted ray, with %j", async (parameters) => {
+    const surface = { ...MIRROR.surface, ...MURK };
+    const { stage, sea, scene } = await openScene({ ...MIRROR, level: 1, surface }, parameters);
+    innermostRing(sea);
+    await sea.ocean.setGround(() => -2, { resolution: 2 });
+    scene.add(floorAt(-2, new MeshBasicNodeMaterial()));
+    stage.renderer.toneMapping = NoToneMapping;
+    const camera = cameraAt([0, 4, 0], [3, 1, 0], 2);
+    sea.update(camera);
+    const green = (await stage.picture(scene, camera)).filter((_, at) => at % 4 === 1);
+    // At 45° the ray bends to 31.85°. A byte is 0.4% of white, in sRGB.
+    const linear = (1 - reflectance(Math.SQRT1_2, 1.34)) * left(3 / Math.cos(0.5559));
+    expect(Math.abs(mean([...green]) - 255 * (1.055 * linear ** (1 / 2.4) - 0.055))).toBeLessThan(
+      1,
+    );
+  });
 
   test("from below, the sky fills Snell's window and fades with the path", async () => {
     const { sea, scene, look } = await openScene({

@@ -24,8 +24,8 @@ export const MIRROR = {
 };
 
 /** A sea in a scene of its own, which lasts until the test ends. */
-export async function openScene(config, { width = 64, height = 32, antialias = false } = {}) {
-  const stage = new Stage(testDevice(), { width, height, antialias });
+export async function openScene(config, { width = 64, height = 32, ...parameters } = {}) {
+  const stage = new Stage(testDevice(), { width, height, ...parameters });
   const sea = await createOceanMesh(stage.renderer, config);
   const scene = new Scene().add(sea);
   onTestFinished(() => {

@@ -20,14 +20,16 @@ const settings = z.object(
     sss_strength: between(0, 100).describe("A factor on the light through the crests."),
     reflection_strength: between(0, 10).describe("A factor on the reflected sky."),
     glitter_strength: between(0, 10).describe("A factor on the reflected sun and lamps."),
-    glitter_grain: between(0, 1).describe("How far that reflection breaks up into single glints."),
+    glitter_grain: between(0, 1).describe(
+      "How far the reflected sun breaks up into single glints.",
+    ),
     roughness: between(0, 10).describe(
       "A factor on the slope variance of the waves that are too short for the cascades.",
     ),
     ripple_strength: between(0, 1).describe(
-      "The share of that variance that is drawn as ripples. The rest is a blur.",
+      "The share of those waves that is drawn as ripples, and not as a blur.",
     ),
-    gustiness: between(0, 1).describe("How much that variance differs from place to place."),
+    gustiness: between(0, 1).describe("How much the short waves differ from place to place."),
     repeat_hiding: between(0, 1).describe(
       "How far distant shading departs from the exact sea, to hide its repeat.",
     ),
@@ -39,7 +41,7 @@ const settings = z.object(
     shore_depth: depth.describe("The depth in m down to which water has `shore_color`."),
     deep_depth: depth.describe("The depth in m from which it has `water_color`."),
     absorption_color: color.describe("What white becomes after `absorption_distance` of water."),
-    absorption_distance: between(0.01, 1e4, "m").describe("In m. The longer, the clearer."),
+    absorption_distance: between(0.01, 1e4, "m").describe("In m: the longer, the clearer."),
     refraction: between(0, 10).describe("A factor on how far waves bend what lies behind them."),
     caustics: between(0, 1).describe("How strongly waves focus light on what lies below them."),
     wash_strength: between(0, 10).describe("A factor on the foam that washes up a shore."),

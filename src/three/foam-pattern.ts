@@ -48,7 +48,8 @@ function holes(random: () => number, cells: number): Field {
 function ranks(values: Float32Array): Uint8Array {
   const sorted = values.toSorted();
   const steps = Float32Array.from({ length: 256 }, (_, at) => sorted[(at * sorted.length) / 256]);
-  return Uint8Array.from(values, (value) => {
+  return new Uint8Array(values.length).map((_, at) => {
+    const value = values[at];
     let rank = 0;
     for (let bit = 128; bit > 0; bit >>= 1) if (steps[rank + bit] <= value) rank += bit;
     return rank;

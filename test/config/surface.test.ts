@@ -39,8 +39,9 @@ test("an engine's configuration loads whole, with no warning, and survives save 
   expect(parseConfig(JSON.parse(JSON.stringify(loaded.config)))).toEqual(loaded);
 });
 
-test("the defaults are valid overrides", () => {
-  expect(parseConfig({ surface: SURFACE_DEFAULTS }).config.surface).toEqual(SURFACE_DEFAULTS);
+test("every setting is a valid override, and survives save and load", () => {
+  const saved = JSON.stringify(parseConfig({ surface: SURFACE_DEFAULTS }).config);
+  expect(parseConfig(JSON.parse(saved)).config.surface).toEqual(SURFACE_DEFAULTS);
 });
 
 test("a colour in one form replaces one in the other, and null removes it", () => {

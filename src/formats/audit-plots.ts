@@ -40,7 +40,7 @@ function figure(caption: string, chart: Chart): Figure[] {
   return valuesOf(chart.series).length > 0 ? [{ caption, svg: svgFigure(chartPanel(chart)) }] : [];
 }
 
-export function auditFigures({ cascades }: AuditReport): Figure[] {
+export function auditFigures({ cascades, notes }: AuditReport): Figure[] {
   const frequency = { label: "frequency (Hz)", log: true };
   const spectrum = series(cascades, "spectrum");
   const ratios = series(cascades, "spectrum", true);
@@ -60,7 +60,7 @@ export function auditFigures({ cascades }: AuditReport): Figure[] {
     );
   });
   return [
-    ...figure("The spectrum. The lowest frequencies have few modes, and scatter most.", {
+    ...figure(["The lowest frequencies have few modes, and scatter most.", ...notes].join(" "), {
       title: "Spectrum",
       x: frequency,
       y: { label: "S(f) (m²/Hz)", log: true, domain: logDomain(spectrum, 8, 2) },

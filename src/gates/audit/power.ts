@@ -154,7 +154,7 @@ export function checkPeak({ cascade, observed, clear, worth }: Draws): AuditChec
     peaks.filter(({ count }) => count >= FEWEST),
     (peak) => (excess(peak) > 1 ? excess(peak) : -peak.most),
   );
-  // With the peak 48 cells from k = 0, the exchange is 2σ past the limit even in one frame.
+  // With the peak 48 cells from k = 0, the exchange is over 2σ past the limit even in one frame.
   const wanted = Number(((48 * 2 * Math.PI) / (worst ?? peaks[0]).k).toPrecision(2));
   const remedy = wanted > patchSize ? `: a patch of ${wanted} m would show a subtler fault` : "";
   if (!worst || (worst.most > 2 && excess(worst) <= 1)) {

@@ -14,7 +14,7 @@ export default defineConfig(({ mode }) => ({
   },
   test: {
     include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
-    exclude: process.env.SLOW_TESTS || mode === "slow" ? [] : ["test/slow/**"],
+    exclude: mode === "slow" ? [] : ["test/slow/**"],
     setupFiles: ["test/support/setup.ts"],
     // Files that share a worker share their imports and their remembered gate passes.
     isolate: false,

@@ -15,7 +15,6 @@ const COMMANDS: AddCommand[] = [
   addSpectrum,
   addSimulate,
   addAudit,
-  // one line a command
 ];
 
 /**

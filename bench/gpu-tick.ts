@@ -77,7 +77,10 @@ async function hostTime(ocean: Ocean<GpuSimulation>, frames: number): Promise<nu
 
 /** The new cover after a few frames, over the CPU backend's. */
 async function coverOverCpu(ocean: Ocean): Promise<number> {
-  const cpu = await createOcean(ocean.getConfig());
+  const cpu = await createOcean({
+    ...ocean.getConfig(),
+    foam: { resolution: ocean.foam?.near.size as FoamConfig["resolution"] },
+  });
   const covers: number[] = [];
   for (const one of [ocean, cpu]) {
     one.update(1000);

@@ -29,7 +29,7 @@ export const foamSchema = z
         .literal([16, 32, 64, 128, 256, 512, 1024, 2048], must("a power of two from 16 to 2048"))
         .optional()
         .describe(
-          "The texels along each side of a field. Without it, twice the sea's, up to 1024.",
+          "The texels along each side of a field. Without it, twice the sea's, up to 1024 on a GPU and 128 on the CPU.",
         ),
       nearExtent: between(0.01, 1e6, "m").default(256).describe("The near field's side in m."),
       farExtent: between(0.01, 1e6, "m").default(2048).describe("The far field's side in m."),

@@ -33,7 +33,8 @@ export interface FoamMaker<Texture = unknown> {
 /** The foam of an ocean whose simulation is `S`. */
 export type FoamOf<S> = Foam<S extends FoamMaker<infer Texture> ? Texture : unknown>;
 
-const LARGEST_DEFAULT_SIZE = 1024;
+/** The most texels a side by default. On the CPU, more would cost many times what the waves do. */
+const LARGEST_DEFAULT = { device: 1024, cpu: 128 };
 
 /** Keeps the running foam while its simulation and its size stay the same. */
 export async function openFoam(
@@ -41,10 +42,12 @@ export async function openFoam(
   previous: FoamFeature | undefined,
 ): Promise<FoamFeature | undefined> {
   if (!config.foam?.enabled) return undefined;
-  const size = config.foam.resolution ?? Math.min(2 * config.resolution, LARGEST_DEFAULT_SIZE);
+  const maker = simulation as Partial<FoamMaker>;
+  const largest = LARGEST_DEFAULT[maker.createFoam ? "device" : "cpu"];
+  const size = config.foam.resolution ?? Math.min(2 * config.resolution, largest);
   if (previous?.simulation === simulation && previous.size === size) return previous;
   const store =
-    (await (simulation as Partial<FoamMaker>).createFoam?.(size)) ??
+    (await maker.createFoam?.(size)) ??
     (simulation.view && new CpuFoam(size, simulation.view.bind(simulation)));
   if (store) return new FoamFeature(simulation, size, store);
   throw new Error(

@@ -220,6 +220,21 @@ describe("foam on the CPU", () => {
     }
   });
 
+  test("smoothed, it is the Jacobian of block means, and by default it has 128 texels", async () => {
+    const cascades = [{ patchSize: 32, resolution: 32 }];
+    const foam = { nearExtent: 512, smoothing: 4 };
+    const ocean = await createOcean({ ...GALE, resolution: 128, cascades, foam });
+    // Texel (64, 64) is centred on (2, 2) m, ⅛ of the way from the first 4 m block to the next.
+    const weight = (cell) => (cell < 4 ? 7 / 32 : cell < 8 ? 1 / 32 : 0);
+    const mean = (field) =>
+      field.reduce((sum, value, at) => sum + value * weight(at % 32) * weight(at >> 5), 0);
+    const { dxx, dzz, dxz } = await ocean.readFields(0);
+    const expected = (1 + mean(dxx)) * (1 + mean(dzz)) - mean(dxz) ** 2;
+    const { near } = await ocean.foam.read();
+    expect(near.size).toBe(128);
+    expect(Math.abs(near.jacobian[64 * 128 + 64] - expected)).toBeLessThan(2 ** -22);
+  });
+
   test("transport is K along the wind and a fifth of K across it", async () => {
     const waves = [{ windSpeed: 18, directionDeg: 90 }];
     const ocean = await foamySea(cpuBackend(), { waves, foam: { diffusion: 2, nearExtent: 64 } });

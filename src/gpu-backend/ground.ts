@@ -77,13 +77,17 @@ export class GroundTexture {
 
   /** The view to bind for a ground. It is the same object until the heights are replaced. */
   view(ground: Ground | undefined): GPUTextureView {
-    if (this.#held && this.#held.heights !== ground?.heights) {
-      this.#ledger.release(this.#held.texture);
-      this.#held = undefined;
-    }
+    this.keepOnly(ground);
     if (!ground) return this.#standIn;
     this.#held ??= this.#upload(ground);
     return this.#held.view;
+  }
+
+  /** Frees the copy, unless it is of this ground's heights. */
+  keepOnly(ground: Ground | undefined): void {
+    if (!this.#held || this.#held.heights === ground?.heights) return;
+    this.#ledger.release(this.#held.texture);
+    this.#held = undefined;
   }
 
   #upload({ heights, columns, rows }: Ground) {

@@ -23,7 +23,7 @@ export async function compileProbe(owner: Ledger, maps: readonly CascadeMaps[]):
   const ground = new GroundTexture(owner, maps[0].views.jacobian);
   const pipeline = await compile(device, "probe", probeCode(maps));
   const views = maps.map(({ texture }) => texture.createView({ dimension: "2d-array" }));
-  return async (surface, points) => {
+  const read: MapProbe["read"] = async (surface, points) => {
     const count = points.length / 2;
     const ledger = new Ledger(device);
     try {
@@ -52,6 +52,7 @@ export async function compileProbe(owner: Ledger, maps: readonly CascadeMaps[]):
       ledger.releaseAll();
     }
   };
+  return { read, keepOnly: (kept) => ground.keepOnly(kept) };
 }
 
 function seaData({ cascades, swell, ground }: ProbedSurface) {

@@ -14,7 +14,7 @@ import type { Modes } from "../spectrum/modes.js";
 import { Donor, type Omission } from "../surface/donor.js";
 import { PairKernel } from "../surface/pair-kernel.js";
 import { SurfacePoint } from "../surface/point.js";
-import { checkBatch } from "../surface/queries.js";
+import { checkBatch, checkNames } from "../surface/queries.js";
 import type { Origin } from "../surface/site.js";
 import type { Simulation } from "./backend.js";
 import { modesOverTime } from "./blend.js";
@@ -94,7 +94,9 @@ export class HandOff {
   #last: { cascades: readonly Modes[]; donor: Donor } | undefined;
 
   /** @internal `ocean.handOff` is the public form. */
-  constructor(engine: Engine<Simulation>, { points, normals, ...settings }: HandOffOptions) {
+  constructor(engine: Engine<Simulation>, options: HandOffOptions) {
+    checkNames("a hand-off", options, ["points", "normals", ...Object.keys(settingsSchema.shape)]);
+    const { points, normals, ...settings } = options;
     this.#engine = engine;
     if (!points?.length) {
       throw new RangeError(`points must be x, z, x, z and so on, got ${shown(points)}`);

@@ -220,21 +220,23 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
     else await this.#change({ ground: settings ?? {} }, groundSource(heights));
   }
 
-  #change(patch: OceanConfigInput, heights?: GroundSource | null): Promise<void> {
+  async #change(patch: OceanConfigInput, heights?: GroundSource | null): Promise<void> {
     const asked = copyData(patch); // The caller may change theirs while this waits its turn.
-    return this.#engine.change(({ sea, surface }) => {
+    await this.#engine.change(({ sea, surface }) => {
       const { config, warnings } = parseConfig(asked, sea.config);
       for (const warning of warnings) this.#onWarning(warning);
       return { config: beginTransition(sea.config, config, surface.time), heights };
     });
+    this.#prober.freeOldGround();
   }
 
   /**
    * Gates a backend and makes the same sea on it, at the same time and origin, as is needed after
    * a device is lost. Histories start afresh.
    */
-  rebuild(backend: Backend<S>): Promise<void> {
-    return this.#engine.change(({ sea }) => ({ config: sea.config, backend }));
+  async rebuild(backend: Backend<S>): Promise<void> {
+    if (!backend) throw new TypeError(`rebuild needs a backend, got ${shown(backend)}`);
+    await this.#engine.change(({ sea }) => ({ config: sea.config, backend }));
   }
 
   /** Frees what the sea allocated. It is safe to call twice, and any other use then throws. */

@@ -22,11 +22,15 @@ export interface ProbeAnswer {
 
 export type ProbedSurface = Pick<Surface, "cascades" | "swell" | "time" | "ground">;
 
-/**
- * Submits its work before it returns. For each point x, z it gives `PROBED_WORDS` numbers: dx,
- * height, dz, dxx, hx, dzx, dxz, hz, dzz and the residual.
- */
-export type MapProbe = (surface: ProbedSurface, points: Float64Array) => Promise<Float32Array>;
+export interface MapProbe {
+  /**
+   * Submits its work before it returns. For each point x, z it gives `PROBED_WORDS` numbers: dx,
+   * height, dz, dxx, hx, dzx, dxz, hz, dzz and the residual.
+   */
+  read(surface: ProbedSurface, points: Float64Array): Promise<Float32Array>;
+  /** Frees its copy of any ground but this one. */
+  keepOnly(ground: Surface["ground"]): void;
+}
 
 export const PROBED_WORDS = 10;
 
@@ -59,7 +63,7 @@ export class Prober {
 
   probe(asked: ArrayLike<number>, origin: Origin): Promise<ProbeAnswer> {
     return new Promise((resolve, reject) => {
-      if (asked.length > 2 * MOST_PROBE_POINTS) {
+      if (asked?.length > 2 * MOST_PROBE_POINTS) {
         const got = asked.length / 2;
         throw new RangeError(`a probe takes at most ${MOST_PROBE_POINTS} points, got ${got}.`);
       }
@@ -71,6 +75,12 @@ export class Prober {
       this.#waiting.push({ points, resolve, reject });
       if (!this.#busy) void this.#serve();
     });
+  }
+
+  /** Frees what was held for a ground that has gone. */
+  freeOldGround(): void {
+    const { simulation, surface } = this.#live();
+    this.#probes.get(simulation)?.keepOnly(surface.ground);
   }
 
   async #serve(): Promise<void> {
@@ -113,7 +123,7 @@ export class Prober {
       return [end - points.length, end].map((at) => (at / 2) * PROBED_WORDS);
     });
     const { time, level } = surface;
-    const words = await probe(surface, all);
+    const words = await probe.read(surface, all);
     return spans.map((span) => fromWords(time, level, words.subarray(...span)));
   }
 }

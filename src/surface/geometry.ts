@@ -5,7 +5,7 @@ import { heightSpectrum, type Modes } from "../spectrum/modes.js";
 import { Ramp } from "./ground.js";
 import { forEachPair, Moments } from "./moments.js";
 import { SurfacePoint } from "./point.js";
-import { checkPosition } from "./queries.js";
+import { checkNames, checkPosition } from "./queries.js";
 import { resampler, type Square } from "./resample.js";
 import type { Origin } from "./site.js";
 import type { Surface } from "./surface.js";
@@ -118,6 +118,7 @@ export function geometryReport(
 }
 
 function layOut({ cascades }: Surface, origin: Origin, options: MeshOptions) {
+  checkNames("a mesh", options, ["center", "spacing", "cells"]);
   const largest = cascades.reduce((a, b) => (b.patchSize > a.patchSize ? b : a));
   const { center = [0, 0], cells = largest.size } = options;
   const { spacing = largest.patchSize / cells } = options;

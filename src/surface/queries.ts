@@ -53,8 +53,9 @@ export class SurfaceQueries {
   /** The heights at world positions, which are laid out as x, z, x, z and so on. */
   sampleHeights(points: ArrayLike<number>): Float64Array;
   sampleHeights<T extends Numbers>(points: ArrayLike<number>, into: T): T;
-  sampleHeights(points: ArrayLike<number>, into: Numbers = new Float64Array(points.length >> 1)) {
-    return this.#many(points, { height: into }, true).height;
+  sampleHeights(points: ArrayLike<number>, into?: Numbers) {
+    const height = into ?? new Float64Array(points?.length >> 1);
+    return this.#many(points, { height }, true).height;
   }
 
   /** Fills the given arrays, for world positions laid out as x, z, x, z and so on. */
@@ -88,22 +89,21 @@ export function checkPosition(x: number, z: number): void {
   }
 }
 
-const WIDTHS = new Map<string, number>(
-  Object.entries({
-    height: 1,
-    jacobian: 1,
-    residual: 1,
-    displacement: 3,
-    normal: 3,
-    velocity: 3,
-    waterVelocity: 3,
-  } satisfies Required<Record<keyof SampleArrays, number>>),
-);
+const WIDTHS: Record<keyof SampleArrays, number> = {
+  height: 1,
+  jacobian: 1,
+  residual: 1,
+  displacement: 3,
+  normal: 3,
+  velocity: 3,
+  waterVelocity: 3,
+};
 
 /** Refuses a bad batch before anything is written. */
 export function checkBatch(points: ArrayLike<number>, into: SampleArrays): void {
-  if (points.length % 2 !== 0) {
-    throw new RangeError(`points must be x, z, x, z and so on, got ${points.length} numbers`);
+  if (points?.length % 2 !== 0) {
+    const got = Number.isInteger(points?.length) ? `${points.length} numbers` : shown(points);
+    throw new RangeError(`points must be x, z, x, z and so on, got ${got}`);
   }
   for (let at = 0; at < points.length; at++) {
     if (!Number.isFinite(points[at])) {
@@ -112,16 +112,24 @@ export function checkBatch(points: ArrayLike<number>, into: SampleArrays): void 
       );
     }
   }
+  checkNames("a batch", into, Object.keys(WIDTHS));
   for (const [name, array] of Object.entries(into)) {
-    const width = WIDTHS.get(name);
-    if (width === undefined) {
-      throw new RangeError(`a batch fills ${[...WIDTHS.keys()].join(", ")}, not ${name}`);
-    }
-    const needed = (width * points.length) / 2;
-    if (array !== undefined && !(array.length >= needed)) {
-      throw new RangeError(`${name} must have room for ${needed} numbers, got ${array.length}`);
+    const needed = (WIDTHS[name as keyof SampleArrays] * points.length) / 2;
+    if (array !== undefined && !(array?.length >= needed)) {
+      const got = array?.length ?? shown(array);
+      throw new RangeError(`${name} must have room for ${needed} numbers, got ${got}`);
     }
   }
+}
+
+/** Throws unless `given` is an object with none but these names, so that no misspelling passes. */
+export function checkNames(subject: string, given: object, names: readonly string[]): void {
+  const rule = `${subject} takes an object with ${names.join(", ")}`;
+  if (typeof given !== "object" || given === null || "length" in given) {
+    throw new TypeError(`${rule}, got ${shown(given)}`);
+  }
+  const unknown = Object.keys(given).find((name) => !names.includes(name));
+  if (unknown !== undefined) throw new RangeError(`${rule}, not ${unknown}`);
 }
 
 function fill(site: Site, points: ArrayLike<number>, into: SampleArrays): void {

@@ -114,6 +114,11 @@ describeGpu("the probe", () => {
     const { liveBytes } = oceans[1].resources();
     await oceans[1].probe(POINTS);
     expect(oceans[1].resources().liveBytes).toBe(liveBytes);
+    await oceans[1].setGround([-9, -9, 1, 1], { resolution: 2 });
+    await oceans[1].probe([0, 0]);
+    expect(oceans[1].resources().liveBytes).toBe(liveBytes + 2 * 2 * 4);
+    await oceans[1].setGround(null);
+    expect(oceans[1].resources().liveBytes).toBe(liveBytes);
     for (const ocean of oceans) await ocean.configure({ resolution: 16 });
     await expectSameSurface(oceans);
   });

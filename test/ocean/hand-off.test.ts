@@ -202,6 +202,7 @@ test("a bad boundary is refused at once", async () => {
     [{ normals: [1, 0, 0] }, /one for each of the 2 points/],
     [{ normals: [1, 0, 0, 0] }, /normal 1 must be finite and not zero/],
     [{ band: [2, 1] }, /band must be a pair/],
+    [{ bands: [0, 1] }, /with points, normals, band, modes, depth, not bands/],
     [{ modes: 1.5 }, /modes must be a whole number/],
   ];
   for (const [options, message] of refusals) {

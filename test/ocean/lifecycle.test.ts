@@ -57,6 +57,7 @@ test("the old sea runs on after a bad patch, a size that fails its gate, or a fa
   const before = await snapshot(ocean);
 
   await expect(ocean.configure({ depth: -1 })).rejects.toThrow(/^depth must be/);
+  await expect(ocean.rebuild()).rejects.toThrow("rebuild needs a backend, got nothing");
   state.wrongAt = 64;
   await expect(ocean.configure({ resolution: 64 })).rejects.toThrow(GateError);
   // By the time that it steps, the shared simulation holds the new sea's modes.

@@ -69,4 +69,5 @@ test("by default a mesh is the largest patch, whose variance it measures", async
   expect(ocean.geometry().exactRepeatDistance).toBeNull();
   expect(() => ocean.mesh({ cells: 4096 })).toThrow(/cells must be .* 1 to 2048, got 4096/);
   expect(() => ocean.geometry({ spacing: 0 })).toThrow("spacing must be above 0 m, got 0");
+  expect(() => ocean.mesh({ size: 100 })).toThrow("center, spacing, cells, not size");
 });

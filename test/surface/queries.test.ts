@@ -246,6 +246,10 @@ describe("batches", () => {
     expect(() => ocean.sampleHeights([0, 0, 1, Infinity], height)).toThrow(/points\[3\]/);
     expect(() => ocean.sampleMany([0, 0], { height, normal: [0] })).toThrow(/normal.*3 numbers/);
     expect(() => ocean.sampleMany([0, 0], { height, normals: [] })).toThrow(/not normals/);
+    expect(() => ocean.sampleMany([0, 0])).toThrow(/takes an object with height.*got nothing/);
+    expect(() => ocean.sampleMany([0, 0], height)).toThrow(/takes an object .*got \[7,7\]/);
+    expect(() => ocean.sampleHeights(3, 4)).toThrow("x, z and so on, got 3");
+    await expect(ocean.probe()).rejects.toThrow("x, z and so on, got nothing");
     expect(height).toEqual([7, 7]);
   });
 });

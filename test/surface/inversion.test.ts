@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createOcean } from "../../src/index.js";
 import { Inversion } from "../../src/surface/inversion.js";
-import { furthest, pairsOf, queriesOf, scatter, sparseModes, surfaceOf } from "./support.js";
+import { furthest, queriesOf, sparseModes, surfaceOf } from "./support.js";
 
 const k = (2 * Math.PI * 5) / 100;
 
@@ -27,24 +27,38 @@ test.each([0.9, 1, 1.1, 1.5, 2.5])(
   },
 );
 
-test("every query converges on a sea that is full of folds, and most folds are found", async () => {
-  const config = { preset: "storm", resolution: 32, choppiness: 8, queryModes: 1e5 };
-  const ocean = await createOcean({ ...config, cascades: [{ band: null }, { band: null }] });
-  expect(ocean.geometry().foldCount).toBeGreaterThan(50);
-  const samples = pairsOf(scatter(400, 3000)).map(([x, z]) => ocean.sample(x, z));
-  expect(Math.max(...samples.map(({ error }) => error.residual))).toBeLessThan(1e-8);
-  // Every folded position has a sheet with J < 0, and such sheets cover the mean of max(0, −J) of
-  // the plane. Some lie over each other, so that is an upper limit, here 44 ± 7 of 400 positions.
-  const { jacobian } = ocean.sampleManyUndisplaced(scatter(4000, 3000), { jacobian: Array(4000) });
-  const covered = jacobian.reduce((sum, value) => sum + Math.max(0, -value), 0) / 10;
-  const found = samples.filter(({ error }) => error.folded).length;
-  expect(found).toBeGreaterThan(covered / 2);
-  expect(found).toBeLessThan(covered + 2 * Math.sqrt(covered));
-  // On grids the last step is at most a tenth of the finest cell, which is 1.35 m.
-  const { residual } = ocean.grid.sampleMany(scatter(400, 3000), {
-    residual: new Float64Array(400),
-  });
-  expect(Math.max(...residual)).toBeLessThan(0.135);
+/** The whole-metre positions, as "x,z", that lie under a triangle of a mesh that faces down. */
+function underOverturned({ positions, indices }) {
+  const found = new Set();
+  const turn = (a, b, [x, z]) => (b[1] - a[1]) * (x - a[0]) - (b[0] - a[0]) * (z - a[1]);
+  const corner = (at) => [positions[3 * indices[at]], positions[3 * indices[at] + 2]];
+  for (let at = 0; at < indices.length; at += 3) {
+    const [a, b, c] = [corner(at), corner(at + 1), corner(at + 2)];
+    if (turn(a, b, c) >= 0) continue;
+    // Each is far smaller than a metre.
+    const p = a.map(Math.round);
+    if (Math.max(turn(a, b, p), turn(b, c, p), turn(c, a, p)) <= 0) found.add(`${p}`);
+  }
+  return found;
+}
+
+test("every query converges on a sea that is full of folds, and nine in ten are found", async () => {
+  const sea = { resolution: 16, choppiness: 10, waves: [{ windSpeed: 14, fetch: 5e4 }] };
+  const ocean = await createOcean({ ...sea, cascades: [{ patchSize: 40 }, { patchSize: 17 }] });
+  const truth = underOverturned(ocean.mesh({ cells: 220, spacing: 1 / 5 }));
+  const places = Array.from({ length: 900 }, (_, at) => [(at % 30) - 15, Math.floor(at / 30) - 15]);
+  const errors = places.map(([x, z]) => ocean.sample(x, z).error);
+  expect(Math.max(...errors.map(({ residual }) => residual))).toBeLessThan(1e-8);
+  const count = (isFolded, flagged) =>
+    places.filter(
+      (place, at) => truth.has(`${place}`) === isFolded && errors[at].folded === flagged,
+    ).length;
+  expect(count(true, true)).toBeGreaterThan(9 * count(true, false));
+  // The mesh itself misses the thinnest edges of a fold.
+  expect(count(false, true)).toBeLessThan(count(true, true) / 10);
+  // On grids the last step is at most a tenth of the finest cell.
+  const { residual } = ocean.grid.sampleMany(places.flat(), { residual: new Float64Array(900) });
+  expect(Math.max(...residual)).toBeLessThan(17 / 16 / 10);
 });
 
 test("with no root to find it still ends, at a finite place", () => {

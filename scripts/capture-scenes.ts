@@ -39,7 +39,7 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
   rough: {
     config: { preset: "rough", choppiness: 1.25, foam: {} },
     sky: { elevationDeg: 22, directionDeg: 185, cloudCover: 0.4 },
-    poses: { near: { from: [-152, 3.5, 95], directionDeg: 222, pitchDeg: -8 } },
+    poses: { near: { from: [-150.5, 3.7, 96.5], directionDeg: 222, pitchDeg: -7 } },
   },
   storm: {
     config: { preset: "storm", foam: {}, surface: { visibility: 14_000 } },

@@ -15,8 +15,8 @@ const HAZE_DEPTH = 3.912;
 const throughCrest = shader<"float">(/* wgsl */ `
 fn through_crest(light: vec3f, eye: vec3f, normal: vec3f) -> f32 {
   let ahead = saturate(0.5 - 0.5 * dot(normalize(light.xz + 1e-6), normalize(eye.xz + 1e-6)));
-  let low = (1 - light.y * light.y) * (1 - eye.y * eye.y);
-  let facing = saturate(0.1 + 2 * dot(normal.xz, eye.xz));
+  let low = (1 - light.y * light.y) * saturate(1.2 - 1.6 * eye.y);
+  let facing = saturate(0.2 + 1.6 * dot(normal.xz, eye.xz));
   return facing * (0.05 + 0.17 * low * ahead * ahead * ahead) * saturate(8 * light.y);
 }`);
 
@@ -64,14 +64,16 @@ export function fromAbove(
 /** The light that comes up to the surface from inside. */
 function fromWithin(sea: SeaNodes, patch: Patch, around: Surroundings, column?: Column): Vec3 {
   const { look, heightRms } = sea;
-  const { eye, normal, height, squeeze, depth, foam } = patch;
+  const { eye, slope, normal, height, squeeze, depth, foam } = patch;
   // A crest glows if it stands out of its sea, is sharp, and is tall enough to colour the light.
   const thin = smoothstep(-1, 3, height.div(heightRms))
-    .mul(squeeze.mul(1.8).add(0.5).clamp(0.1, 1.5))
+    .mul(squeeze.add(0.6).clamp(0.2, 1.4))
     .mul(heightRms.div(heightRms.add(0.3)));
+  // Ripples bend the line of sight, and so mottle the light.
+  const mottle = slope.add(normal.xz).dot(eye.xz).mul(2.5).clamp(-0.6, 0.6).add(1);
   const inCrest = sumOver(around.lights, (light) => throughCrest(light, eye, normal))
     .add(around.skylight.mul(0.45))
-    .mul(thin.mul(look.sss_strength));
+    .mul(thin.mul(mottle).mul(look.sss_strength));
   const body = bodyColor(look, depth).mul(around.daylight).add(look.sss_color.mul(inCrest));
   const clear = column ? mix(body, column.behind, column.through) : body;
   const milk = mix(look.sss_color.mul(1.8), look.foam_color, 0.12).mul(around.daylight);

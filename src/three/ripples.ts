@@ -16,7 +16,7 @@ import { Tiling } from "./tiling.js";
 /** The slope variance of a clean sea, along x and z together, for each m/s of wind. */
 const VARIANCE_PER_WIND = 5.12e-3;
 /** The share of that which is left to ripples, even if the cascades hold more than it all. */
-const LEAST_SHARE = 0.25;
+const LEAST_SHARE = 0.3;
 /** The wavenumber in rad/m at which ripples end: the slowest wave, 1.7 cm long. */
 const SHORTEST = 370;
 /** A copy's slopes are at most this many times the cascade's. */
@@ -26,9 +26,9 @@ const STEEPEST_COPY = 2;
  * waves spread wider than the waves under them. The first is the chop that a strong wind adds.
  */
 const COPIES = [
-  { steps: 0.12, angle: -0.75, share: 0.3 },
+  { steps: 0.12, angle: -0.75, share: 0.25 },
   { steps: 1, angle: 0.5, share: 0.35 },
-  { steps: 2, angle: -0.4, share: 0.35 },
+  { steps: 2, angle: -0.4, share: 0.4 },
 ];
 /** The length in m of the largest gusts. */
 const GUST_SIZE = 200;
@@ -60,7 +60,7 @@ export class Ripples {
   place(anchor: Pair, drift: Pair, time: number, wind: FoamWind, finest: Finest): void {
     this.#variance.value = VARIANCE_PER_WIND * wind.speed;
     // Two steps reach the shortest ripple.
-    const step = Math.max(2.3, Math.sqrt(SHORTEST / Math.max(1, finest.band[1])));
+    const step = Math.max(2.7, Math.sqrt(SHORTEST / Math.max(1, finest.band[1])));
     const [x, z] = [anchor[0] - drift[0], anchor[1] - drift[1]];
     for (const [at, { steps, angle }] of COPIES.entries()) {
       const size = finest.patchSize / step ** steps;

@@ -2,7 +2,7 @@
 import { sameData } from "../config/merge.js";
 import { transitionWeights } from "../config/transition.js";
 import type { Modes } from "../spectrum/modes.js";
-import { setCoefficient } from "../spectrum/seeding.js";
+import { type SeededCascade, setCoefficient } from "../spectrum/seeding.js";
 import type { GatedSea } from "./gated-sea.js";
 
 /**
@@ -19,17 +19,9 @@ export function modesOverTime(gated: GatedSea): (slot: number, time: number) => 
     const last = latest.get(slot);
     if (last && sameData(last.weights, weights)) return last.modes;
 
-    const { size, reach } = target.modes;
-    const coefficients = last?.modes.coefficients ?? new Float64Array(2 * size * size);
+    const coefficients = last?.modes.coefficients ?? new Float64Array(2 * target.modes.size ** 2);
     const variances = parts.map((part) => part.variances);
-    for (let z = size / 2 - reach; z <= size / 2 + reach; z++) {
-      const middle = z * size + size / 2;
-      for (let cell = middle - reach; cell <= middle + reach; cell++) {
-        let variance = 0;
-        for (let at = 0; at < weights.length; at++) variance += weights[at] * variances[at][cell];
-        setCoefficient(coefficients, cell, variance, target.noise);
-      }
-    }
+    blendCoefficients(coefficients, target, variances, weights);
     const choppiness = parts.reduce(
       (sum, part, at) => sum + weights[at] * part.modes.choppiness,
       0,
@@ -38,4 +30,25 @@ export function modesOverTime(gated: GatedSea): (slot: number, time: number) => 
     latest.set(slot, { weights, modes });
     return modes;
   };
+}
+
+/** Writes the target's coefficients as they are for a weighted sum of two or more variances. */
+function blendCoefficients(
+  coefficients: Float64Array,
+  { modes: { size, reach }, noise }: SeededCascade,
+  variances: readonly Float64Array[],
+  weights: readonly number[],
+): void {
+  // Most blends have two parts, and looking those up in every cell would double the time.
+  const [first, second] = variances;
+  const [firstWeight, secondWeight] = weights;
+  const centre = size >> 1;
+  for (let z = centre - reach; z <= centre + reach; z++) {
+    const middle = z * size + centre;
+    for (let cell = middle - reach; cell <= middle + reach; cell++) {
+      let variance = firstWeight * first[cell] + secondWeight * second[cell];
+      for (let at = 2; at < weights.length; at++) variance += weights[at] * variances[at][cell];
+      setCoefficient(coefficients, cell, variance, noise);
+    }
+  }
 }

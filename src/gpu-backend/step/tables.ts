@@ -5,6 +5,9 @@ import { frequencyUnit, writeFrequency } from "./phase.js";
 
 const WAVE_WORDS = 3;
 
+/** Packing turns rows into columns. This many rows fill two cache lines of a column at each visit. */
+const ROWS_AT_ONCE = 8;
+
 /** The room that one cascade's coefficients may need. */
 export function coefficientBytes(size: number): number {
   return 16 * size * (size / 2);
@@ -23,13 +26,16 @@ export function packCoefficients(modes: Modes, packed: Float32Array): number {
   const { size, reach, coefficients } = modes;
   const origin = size * size + size;
   const column = 4 * (2 * reach + 1);
-  for (let mz = -reach; mz <= reach; mz++) {
-    for (let mx = 0, at = 4 * (mz + reach); mx <= reach; mx++, at += column) {
-      const offset = 2 * (mz * size + mx);
-      packed[at] = coefficients[origin + offset];
-      packed[at + 1] = coefficients[origin + offset + 1];
-      packed[at + 2] = coefficients[origin - offset];
-      packed[at + 3] = coefficients[origin - offset + 1];
+  for (let first = -reach; first <= reach; first += ROWS_AT_ONCE) {
+    const last = Math.min(first + ROWS_AT_ONCE - 1, reach);
+    for (let mx = 0; mx <= reach; mx++) {
+      for (let mz = first, at = mx * column + 4 * (first + reach); mz <= last; mz++, at += 4) {
+        const offset = 2 * (mz * size + mx);
+        packed[at] = coefficients[origin + offset];
+        packed[at + 1] = coefficients[origin + offset + 1];
+        packed[at + 2] = coefficients[origin - offset];
+        packed[at + 3] = coefficients[origin - offset + 1];
+      }
     }
   }
   return (reach + 1) * column;

@@ -1,4 +1,5 @@
 /** The backend that runs everywhere: WebAssembly SIMD, on the calling thread. */
+import { MAX_CASCADES } from "../config/schema.js";
 import { simdPort } from "../fft/simd.js";
 import type { SimdPrecision } from "../fft/simd-kernels.js";
 import type { Backend, FieldView, Resources, Simulation } from "../ocean/backend.js";
@@ -22,8 +23,6 @@ export interface CpuBackend extends Backend<CpuSimulation> {
   readonly transform: (spectrum: Float64Array, size: number) => Float32Array | Float64Array;
   createSimulation(sizes: readonly number[]): CpuSimulation;
 }
-
-const MAX_CASCADES = 8;
 
 const backends: Partial<Record<SimdPrecision, CpuBackend>> = {};
 

@@ -37,7 +37,7 @@ export function assertAlive(device: GPUDevice): void {
     throw new GpuError(
       "device-lost",
       `The WebGPU device was lost (${loss.info.message || loss.info.reason}). ` +
-        "Request a new device, and create the ocean again on it.",
+        "Request a new device, and call ocean.rebuild(webgpuBackend(newDevice)).",
     );
   }
 }

@@ -1,6 +1,7 @@
 /** What the WebGPU kernels are measured against: cuFFT, luma.gl, and plain copies. */
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
 import { GPUFFT2D } from "@luma.gl/gpgpu/gpu-core";
 import { WebGPUDevice } from "@luma.gl/webgpu";
 import type { NodeGpu } from "../src/cli/node-gpu.js";
@@ -19,7 +20,8 @@ export interface CuFft {
 
 /** Starts bench/cufft.py. Gives undefined without Python, PyTorch or a CUDA card. */
 export async function openCuFft(): Promise<CuFft | undefined> {
-  const python = spawn("python3", ["bench/cufft.py"], { stdio: ["pipe", "pipe", "ignore"] });
+  const script = fileURLToPath(new URL("cufft.py", import.meta.url));
+  const python = spawn("python3", [script], { stdio: ["pipe", "pipe", "ignore"] });
   python.on("error", () => python.stdout.destroy());
   const lines = createInterface({ input: python.stdout })[Symbol.asyncIterator]();
   const card = python.pid === undefined ? undefined : (await lines.next()).value;

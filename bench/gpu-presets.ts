@@ -1,15 +1,16 @@
 /** The presets on the GPU, through `createOcean` and its gate: their speed and their accuracy. */
-import { fieldErrors } from "../src/gpu-backend/maps.js";
+import { fieldErrors, readMapFields } from "../src/gpu-backend/maps.js";
 import type { WebGpuSimulation } from "../src/gpu-backend/simulation.js";
 import { cpuBackend, createOcean } from "../src/index.js";
 import { FIELD_NAMES, type FieldName } from "../src/spectrum/fields.js";
 import { webgpuBackend } from "../src/webgpu.js";
-import type { Bench } from "./gpu-size.js";
+import { fieldError, modesOf, TIME } from "./cpu-seas.js";
+import { type Bench, MAP_LIMIT } from "./gpu-size.js";
 import { raceSamplers } from "./gpu-timer.js";
 import { printTable } from "./timing.js";
 
 const PRESETS = ["breeze", "storm"] as const;
-const TIMES = [0, 1_000_000.03];
+const TIMES = [0, TIME];
 
 /** A preset's bands leave part of its grids empty, and the step skips the empty columns. */
 export async function printPresetTimes({ gpu, timer, rounds }: Bench, sizes: readonly number[]) {
@@ -23,11 +24,17 @@ export async function printPresetTimes({ gpu, timer, rounds }: Bench, sizes: rea
       }
     }
     const samplers = oceans.map(({ simulation }) =>
-      timer.recorded((recorder) => (simulation as WebGpuSimulation).record(recorder, TIMES[1])),
+      timer.recorded((recorder) => (simulation as WebGpuSimulation).record(recorder, TIME)),
     );
     const times = await raceSamplers(Object.fromEntries(samplers.entries()), rounds);
     rows.push([`${resolution}`, ...oceans.map((_, index) => times[index] ?? "-")]);
-    for (const ocean of oceans) ocean.destroy();
+    for (const ocean of oceans) {
+      const cascades = modesOf(ocean.getConfig());
+      const last = cascades.length - 1;
+      const timed = await readMapFields(gpu.device, ocean.simulation.maps(last));
+      fieldError(cascades[last], timed, MAP_LIMIT);
+      ocean.destroy();
+    }
   }
   const header = ["N", ...PRESETS.flatMap((preset) => [`${preset}: step`, "with mips"])];
   if (rows.length > 0) printTable("GPU time in µs for the presets", header, rows);

@@ -2,6 +2,7 @@
 import type { NodeGpu } from "../src/cli/node-gpu.js";
 import { referenceTransform } from "../src/fft/reference.js";
 import { roundingScale } from "../src/gates/tolerances.js";
+import { checked } from "../src/gpu-backend/errors.js";
 import { compileWorkgroupLines } from "../src/gpu-backend/fft/workgroup.js";
 import { Ledger } from "../src/gpu-backend/ledger.js";
 import { fieldErrors, readMapFields } from "../src/gpu-backend/maps.js";
@@ -17,6 +18,7 @@ import type { Fields } from "../src/spectrum/fields.js";
 import type { Modes } from "../src/spectrum/modes.js";
 import { unitNoise } from "../src/spectrum/noise.js";
 import { frequencyTable } from "../src/spectrum/seeding.js";
+import { TIME } from "./cpu-seas.js";
 import { type CuFft, lumaTransforms, twoCopies } from "./gpu-peers.js";
 import { type GpuTimer, median, raceSamplers } from "./gpu-timer.js";
 
@@ -30,10 +32,10 @@ export interface Bench {
 const CASCADES = 3;
 /** Eight real fields are four complex transforms. */
 const TRANSFORMS = 4 * CASCADES;
-/** In s. Late enough to need every bit of the phase. */
-const TIME = 1_000_000.03;
+/** The relative L2 error of one f16 store that rounds toward zero. */
+export const MAP_LIMIT = 2 ** -10;
 
-export function fullBand(size: number, slot: number): Modes {
+function fullBand(size: number, slot: number): Modes {
   const reach = size / 2 - 1;
   const patchSize = size / 2 ** slot;
   const coefficients = unitNoise([1, 2], slot, size, reach).map((value) => value / size / 8);
@@ -46,21 +48,42 @@ export function fullBand(size: number, slot: number): Modes {
 
 /** @param withLuma Whether luma.gl joins the race. */
 export async function measureSize(bench: Bench, size: number, withLuma: boolean) {
+  const owned: Owned[] = [];
+  try {
+    return await measureOwning(owned, bench, size, withLuma);
+  } finally {
+    // A card that ran out of memory at this size needs it back for the tables that follow.
+    for (const owner of owned) owner.destroy();
+  }
+}
+
+interface Owned {
+  destroy(): void;
+}
+
+/** @param owned Takes everything that is allocated. */
+async function measureOwning(owned: Owned[], bench: Bench, size: number, withLuma: boolean) {
   const { gpu, timer, cuFft } = bench;
   const { device } = gpu;
   const ledger = new Ledger(device);
+  owned.push({ destroy: () => ledger.releaseAll() });
   const spectra = new Float32Array(2 * size * size * TRANSFORMS);
   for (let field = 0; field < TRANSFORMS; field++) {
     spectra.set(randomSpectrum(size, `${field}`), 2 * size * size * field);
   }
   const plan = await planTransforms(ledger, compileWorkgroupLines, size, TRANSFORMS);
   device.queue.writeBuffer(plan.spectra, 0, spectra);
-  const spare = ledger.buffer("spare", spectra.byteLength, BUFFER.STORAGE);
+  const spare = await checked(device, "allocating the copies", () =>
+    ledger.buffer("spare", spectra.byteLength, BUFFER.STORAGE),
+  );
   const luma = withLuma ? lumaTransforms(gpu, timer, spectra, size) : undefined;
+  if (luma) owned.push(luma);
 
   const cascades = Array.from({ length: CASCADES }, (_, slot) => fullBand(size, slot));
   const bare = await loadedSimulation(device, cascades, false);
+  owned.push(bare);
   const mipped = await loadedSimulation(device, cascades, true);
+  owned.push(mipped);
   const times = await raceSamplers(
     {
       cuFft: cuFft?.sampler(size, TRANSFORMS),
@@ -84,8 +107,6 @@ export async function measureSize(bench: Bench, size: number, withLuma: boolean)
   };
   const host = await hostTimes(mipped, cascades, bench.rounds);
   const resources = mipped.resources();
-  for (const owner of [bare, mipped, luma]) owner?.destroy();
-  ledger.releaseAll();
   return { size, times, errors, host, resources };
 }
 

@@ -8,7 +8,7 @@ import { openGpu } from "../src/cli/node-gpu.js";
 import { GpuError } from "../src/webgpu.js";
 import { openCuFft } from "./gpu-peers.js";
 import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
-import { measureSize, type SizeResult } from "./gpu-size.js";
+import { MAP_LIMIT, measureSize, type SizeResult } from "./gpu-size.js";
 import { printTickTimes } from "./gpu-tick.js";
 import { GpuTimer } from "./gpu-timer.js";
 import { figure, machine, printTable, type Target, verdict } from "./timing.js";
@@ -17,8 +17,8 @@ import { figure, machine, printTable, type Target, verdict } from "./timing.js";
 const STEP_TRAFFIC = { coefficients: 8, waves: 3, planesWritten: 20, planesRead: 20, maps: 24 };
 const STEP_SHARE = Object.values(STEP_TRAFFIC).reduce((sum, bytes) => sum + bytes) / 128;
 
-/** Our kernels' c, the gate's limit for a field, and one f16 store that rounds toward zero. */
-const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: 2 ** -10 };
+/** Our kernels' c, luma.gl's relative L2 with the device's own sine, and the gate's limits. */
+const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: MAP_LIMIT };
 
 const SIZES = [64, 128, 256, 512, 1024, 2048];
 

@@ -13,7 +13,7 @@ import {
 
 describeGpu("the WebGPU backend", () => {
   // The workgroup kernel ends on radix 8, 2 and 4 in turn, and has one to three stages here.
-  const SIZES = { workgroup: [8, 16, 32, 256], global: [8, 16] };
+  const SIZES = { workgroup: [8, 16, 32, 128], global: [8, 16] };
 
   describe.each(["workgroup", "global"])("with the %s kernel", (kernel) => {
     test.each(SIZES[kernel])("transforms size %i to c ≤ 2", async (size) => {

@@ -64,7 +64,11 @@ export const HALF_STORE = 2 ** -10;
 
 /** What each map's texels should hold, by the documented layout. */
 function expectedTexels({ height, dx, dz, hx, hz, dxx, dzz, dxz }) {
-  const texels = (make) => [...height.keys()].flatMap(make);
+  const texels = (make) => {
+    const values = new Float64Array(4 * height.length);
+    for (const at of height.keys()) values.set(make(at), 4 * at);
+    return values;
+  };
   return {
     displacement: texels((at) => [dx[at], height[at], dz[at], 0]),
     slope: texels((at) => [hx[at], hz[at], hx[at] ** 2, hz[at] ** 2]),

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { readMapFields } from "../../src/gpu-backend/maps.js";
+import { Recorder } from "../../src/gpu-backend/recorder.js";
 import { cpuBackend, createOcean } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
 import {
@@ -14,9 +15,11 @@ import {
 } from "../gpu-backend/support.js";
 import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
 
+/** On a GPU, `read` runs the whole step again. So the first run is recorded and never submitted. */
 async function stepped(backend, modes) {
   const simulation = await loaded(backend, modes);
-  simulation.step(LATE);
+  if (simulation.device) simulation.record(new Recorder(simulation.device, "unsent"), LATE);
+  else simulation.step(LATE);
   const fields = await simulation.read(0);
   simulation.destroy();
   return fields;
@@ -26,7 +29,7 @@ async function stepped(backend, modes) {
 vi.setConfig({ testTimeout: 600_000 });
 
 describeGpu("the WebGPU backend at large sizes", () => {
-  test.each([64, 128, 512, 1024, 2048])("is right at %i within default limits", async (size) => {
+  test.each([64, 256, 512, 1024, 2048])("is right at %i within default limits", async (size) => {
     const modes = noiseModes(size);
     const backend = webgpuBackend(testDevice(), { mips: false });
     await expectTransform(backend, size);
@@ -34,14 +37,15 @@ describeGpu("the WebGPU backend at large sizes", () => {
     expect(worstError(exact, await stepped(backend, modes))).toBeLessThan(stepLimit(size));
   });
 
-  test("the two kernels agree on a step at 512", async () => {
-    const modes = noiseModes(512);
+  // From 256 up, a line of the global kernel spans several workgroups.
+  test("the two kernels agree on a step at 256", async () => {
+    const modes = noiseModes(256);
     const [fast, plain] = ["workgroup", "global"].map((kernel) =>
       webgpuBackend(testDevice(), { kernel, mips: false }),
     );
     const error = worstError(await stepped(plain, modes), await stepped(fast, modes));
     expect(error).toBeGreaterThan(0);
-    expect(error).toBeLessThan(2 * stepLimit(512));
+    expect(error).toBeLessThan(2 * stepLimit(256));
   });
 
   test("the global kernel transforms size 2048", async () => {

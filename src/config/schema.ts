@@ -1,5 +1,6 @@
 /** The configuration's fields, with their units, limits and defaults. */
 import { z } from "zod";
+import { GRID_SIZES } from "../spectrum/modes.js";
 import { foamSchema, foamTextureSchema } from "./foam-schema.js";
 import { groundSchema } from "./ground-schema.js";
 import { between, finite, flag, must, positive, whole } from "./quantity.js";
@@ -17,10 +18,10 @@ export const MAX_EARLIER_SEAS = 8;
 /** The patch sizes in m of cascades that state none, by index. No ratio is near a whole number. */
 const PATCH_SIZES = [400, 73, 13, 2.3, 0.41, 0.073, 0.013, 0.0023];
 
-const resolution = z.literal(
-  [8, 16, 32, 64, 128, 256, 512, 1024, 2048],
-  must("a power of two from 8 to 2048"),
-) as z.ZodType<number, number>;
+const resolution = z.literal(GRID_SIZES, must("a power of two from 8 to 2048")) as z.ZodType<
+  number,
+  number
+>;
 
 const choppiness = between(0, 10);
 

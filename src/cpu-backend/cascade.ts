@@ -1,4 +1,5 @@
 /** One cascade in a kernel memory of its own. `assembly/evolve.ts` describes the tables. */
+
 import {
   createKernels,
   type Kernels,
@@ -7,6 +8,7 @@ import {
   type SimdPrecision,
 } from "../fft/simd-kernels.js";
 import type { FieldView } from "../ocean/backend.js";
+import { requireModes } from "../ocean/backend-arguments.js";
 import { displacementGain, FIELD_NAMES, type Fields, mapFields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 
@@ -49,7 +51,7 @@ export class Cascade {
   }
 
   load(modes: Modes): void {
-    checkShape(modes, this.view.size);
+    requireModes(modes, this.view.size);
     const { size, patchSize, reach, omega, current, choppiness, orbitDepth } = modes;
     const last = this.#modes;
     if (omega !== last?.omega) {
@@ -128,23 +130,5 @@ export class Cascade {
         table[at + 3 * lanes] = keep * (partnerRe - re);
       }
     }
-  }
-}
-
-/** The kernels trust these, and would otherwise run over their tables. */
-function checkShape({ size, reach, coefficients, omega }: Modes, expected: number): void {
-  if (size !== expected) {
-    throw new RangeError(`modes.size must be this slot's size, ${expected}, got ${size}.`);
-  }
-  if (!(Number.isInteger(reach) && reach >= 0 && reach < size / 2)) {
-    throw new RangeError(
-      `modes.reach must be a whole number from 0 to ${size / 2 - 1}, got ${reach}.`,
-    );
-  }
-  if (coefficients.length !== 2 * size * size || omega.length !== size * size) {
-    throw new RangeError(
-      `modes.coefficients and modes.omega must hold ${2 * size * size} and ${size * size} numbers, ` +
-        `got ${coefficients.length} and ${omega.length}.`,
-    );
   }
 }

@@ -1,8 +1,8 @@
 /** The backend that runs everywhere: WebAssembly SIMD, on the calling thread. */
-import { MAX_CASCADES } from "../config/schema.js";
 import { simdPort } from "../fft/simd.js";
 import type { SimdPrecision } from "../fft/simd-kernels.js";
 import type { Backend, FieldView, Resources, Simulation } from "../ocean/backend.js";
+import { requireSizes } from "../ocean/backend-arguments.js";
 import type { Fields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 import { Cascade } from "./cascade.js";
@@ -47,9 +47,7 @@ class SimdSimulation implements CpuSimulation {
   readonly #bytes: number;
 
   constructor(precision: SimdPrecision, sizes: readonly number[]) {
-    if (sizes.length < 1 || sizes.length > MAX_CASCADES) {
-      throw new RangeError(`A simulation has 1 to ${MAX_CASCADES} cascades, got ${sizes.length}.`);
-    }
+    requireSizes(sizes);
     this.#cascades = sizes.map((size) => new Cascade(precision, size));
     this.#bytes = this.#cascades.reduce((sum, cascade) => sum + cascade.bytes, 0);
   }

@@ -1,4 +1,5 @@
 /** The host's side of the WebAssembly kernels in `assembly/`. */
+import { GRID_SIZES } from "../spectrum/modes.js";
 import { BINARIES } from "./simd-binaries.generated.js";
 
 export type SimdPrecision = keyof typeof BINARIES;
@@ -48,7 +49,7 @@ export function createKernels(
   precision: SimdPrecision,
   size: number,
 ): Kernels {
-  if (!(Number.isInteger(size) && size >= 8 && size <= 2048 && (size & (size - 1)) === 0)) {
+  if (!GRID_SIZES.includes(size)) {
     throw new RangeError(`size must be a power of two from 8 to 2048, got ${size}.`);
   }
   const kernels = instantiate(precision) as unknown as Kernels;

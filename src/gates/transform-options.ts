@@ -1,10 +1,12 @@
 /** What to verify a transform at, checked on entry. */
+
 import { type Convention, isRealOnly, resolveConvention } from "../fft/convention.js";
 import type { Format } from "../fft/layout.js";
 import { type Precision, UNIT_ROUNDOFF } from "../fft/port.js";
 import { requireSeed, show } from "../oracle/arguments.js";
 import type { CaseOptions } from "../oracle/cases.js";
 import { DEFAULT_SEED } from "../oracle/fixtures.js";
+import { GRID_SIZES } from "../spectrum/modes.js";
 import { defaultTolerances } from "./tolerances.js";
 
 export interface VerifyOptions {
@@ -27,19 +29,18 @@ export interface Plan extends Format, CaseOptions {
   readonly tolerance?: number;
 }
 
-const SIZES = [8, 16, 32, 64, 128, 256, 512, 1024, 2048];
-export const DEFAULT_SIZES = SIZES.filter((size) => size <= 512);
+export const DEFAULT_SIZES = GRID_SIZES.filter((size) => size <= 512);
 
 export function resolveSizes(sizes: readonly number[]): number[] {
   if (!Array.isArray(sizes) || sizes.length === 0) {
     throw new RangeError("sizes must list at least one size, such as [8, 256]");
   }
   for (const size of sizes) {
-    if (!SIZES.includes(size)) {
+    if (!GRID_SIZES.includes(size)) {
       throw new RangeError(`sizes must be powers of two from 8 to 2048, got ${show(size)}`);
     }
   }
-  return SIZES.filter((size) => sizes.includes(size));
+  return GRID_SIZES.filter((size) => sizes.includes(size));
 }
 
 export function resolvePlan(options: VerifyOptions = {}): Plan {

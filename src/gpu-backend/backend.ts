@@ -1,7 +1,7 @@
 /** The WebGPU backend, on a device that the caller owns. */
 import type { Backend } from "../ocean/backend.js";
+import { requireLength, requireSize } from "../ocean/backend-arguments.js";
 import { show } from "../oracle/arguments.js";
-import { requireLength, requireSize } from "./arguments.js";
 import { compileStockhamLines } from "./fft/stockham.js";
 import { compileWorkgroupLines } from "./fft/workgroup.js";
 import { type GpuSimulation, WebGpuSimulation } from "./simulation.js";

@@ -2,6 +2,8 @@
  * Reads the surface at world positions from the maps that a renderer draws. Each point is its own
  * anchor, reduced in f64, so it is as exact 100 km out as at the origin.
  */
+
+import { MAX_CASCADES } from "../config/schema.js";
 import { type MapProbe, PROBED_WORDS, type ProbedSurface } from "../ocean/probe.js";
 import { checked } from "./errors.js";
 import { GROUND_CODE, GroundTexture, groundCell, groundWords } from "./ground.js";
@@ -11,7 +13,6 @@ import { bind, compile, unroll } from "./pipelines.js";
 import { MAP_POINT } from "./point.js";
 import { readBuffer } from "./readback.js";
 import { Recorder } from "./recorder.js";
-import { MOST_CASCADES } from "./step/tick.js";
 import { SWELL_POINT, SWELL_STRUCT, SWELL_WORDS, writeSwell, writeSwellPhases } from "./swell.js";
 import { BUFFER } from "./usage.js";
 
@@ -56,8 +57,8 @@ export async function compileProbe(owner: Ledger, maps: readonly CascadeMaps[]):
 }
 
 function seaData({ cascades, swell, ground }: ProbedSurface) {
-  const floats = new Float32Array(SWELL_WORDS + MOST_CASCADES + 4);
-  floats.set(groundWords(ground), SWELL_WORDS + MOST_CASCADES);
+  const floats = new Float32Array(SWELL_WORDS + MAX_CASCADES + 4);
+  floats.set(groundWords(ground), SWELL_WORDS + MAX_CASCADES);
   writeSwell(floats, new Int32Array(floats.buffer), swell);
   for (const [slot, { size, patchSize }] of cascades.entries()) {
     floats[SWELL_WORDS + slot] = size / patchSize;
@@ -90,7 +91,7 @@ function probeCode(maps: readonly CascadeMaps[]): string {
   point += map_point(${map("displacement")}, ${map("slope")}.xy, ${map("jacobian")});`;
   };
   return /* wgsl */ `${[MAP_POINT, SWELL_POINT, SWELL_STRUCT, GROUND_CODE].join("\n")}
-struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MOST_CASCADES / 4}>, ground: Ground }
+struct Sea { swell: Swell, cells_per_metre: array<vec4f, ${MAX_CASCADES / 4}>, ground: Ground }
 
 @group(0) @binding(0) var<uniform> sea: Sea;
 @group(0) @binding(1) var<storage, read> anchors: array<f32>;

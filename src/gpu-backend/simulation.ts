@@ -1,11 +1,11 @@
 /** One sea on a device: its batches of cascades, and the submission that steps them. */
 import type { Resources, Simulation } from "../ocean/backend.js";
+import { requireModes, requireSizes } from "../ocean/backend-arguments.js";
 import type { FoamMaker } from "../ocean/foam.js";
 import type { ProbeMaker } from "../ocean/probe.js";
 import { show } from "../oracle/arguments.js";
 import { FIELD_NAMES, type FieldName, type Fields, mapFields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
-import { requireModes, requireSizes } from "./arguments.js";
 import { assertAlive, checked, watch } from "./errors.js";
 import type { CompileLines } from "./fft/line-pass.js";
 import { GpuFoam } from "./foam/fields.js";

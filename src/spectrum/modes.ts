@@ -6,6 +6,9 @@
  * Storage is centred: cell (x, z) has index z·N + x and wave vector (2π/L)·(x − N/2, z − N/2).
  */
 
+/** The values that N may take. */
+export const GRID_SIZES: readonly number[] = [8, 16, 32, 64, 128, 256, 512, 1024, 2048];
+
 /** Everything that fixes one cascade's fields at every time. */
 export interface Modes {
   /** N, the cells along each axis: a power of two from 8 to 2048. */

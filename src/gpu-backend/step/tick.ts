@@ -1,9 +1,7 @@
 /** The uniform that tells a step's kernels which cascades to move, and to when. */
+import { MAX_CASCADES } from "../../config/schema.js";
 import type { Modes } from "../../spectrum/modes.js";
 import { writeClock, writeFinePhase } from "./phase.js";
-
-/** The most cascades in a sea. */
-export const MOST_CASCADES = 8;
 
 export const TICK_CODE = /* wgsl */ `
 struct Cascade {
@@ -15,7 +13,7 @@ struct Cascade {
 }
 
 // A dispatch's layer 0 is cascades[first]. Unless inspect is 0, f32 values are stored as well.
-struct Tick { first: u32, inspect: u32, cascades: array<Cascade, ${MOST_CASCADES}> }
+struct Tick { first: u32, inspect: u32, cascades: array<Cascade, ${MAX_CASCADES}> }
 
 @group(0) @binding(0) var<uniform> tick: Tick;
 `;
@@ -32,7 +30,7 @@ export interface CascadeState
 
 /** The bytes of a `Tick`. */
 export class TickData {
-  readonly words = new Uint32Array(HEADER_WORDS + MOST_CASCADES * CASCADE_WORDS);
+  readonly words = new Uint32Array(HEADER_WORDS + MAX_CASCADES * CASCADE_WORDS);
   readonly #floats = new Float32Array(this.words.buffer);
 
   setRange(first: number, inspect: boolean): void {

@@ -1,5 +1,5 @@
 /** NumPy's `.npy` files. */
-import { dump } from "npyjs";
+import { dump, parse } from "npyjs";
 import { shown } from "../config/quantity.js";
 import type { Precision } from "../fft/port.js";
 
@@ -22,34 +22,31 @@ export interface NpyHeader {
   readonly offset: number;
 }
 
-const MAGIC = [0x93, 0x4e, 0x55, 0x4d, 0x50, 0x59];
+/** Room for the header of any array of floats, which NumPy pads to 128 bytes. */
+const HEAD_BYTES = 4096;
 
-/** Reads the header of any version. npyjs reads no big-endian file, so it is not used here. */
+/** npyjs is given the file's start alone, in whole numbers, so that a short file has a header too. */
+function parseHead(bytes: Uint8Array) {
+  const head = new Uint8Array(bytes.subarray(0, Math.min(bytes.length, HEAD_BYTES) & ~7));
+  // npyjs refuses big-endian types, so it is told the other order, and reads none of the numbers.
+  const order = new TextDecoder("latin1").decode(head).search(/(?<='descr'\s*:\s*')>/);
+  if (order >= 0) head[order] = "<".charCodeAt(0);
+  try {
+    return { ...parse(head.buffer, { convertFloat16: false }), bigEndian: order >= 0 };
+  } catch (cause) {
+    const message = `is not a sound .npy file (${(cause as Error).message}). For a raw dump, declare layout.type`;
+    throw new SyntaxError(message, { cause });
+  }
+}
+
 export function npyHeader(bytes: Uint8Array): NpyHeader {
-  if (bytes.length < 12 || MAGIC.some((byte, at) => bytes[at] !== byte)) {
-    throw new SyntaxError("is not a .npy file. For a raw dump, declare layout.type");
+  const { data, dtype, shape, fortranOrder, bigEndian } = parseHead(bytes);
+  if (dtype[0] !== "f") {
+    throw new TypeError(`must hold real floats (f2, f4 or f8), got ${shown(dtype)}`);
   }
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const offset = bytes[6] === 1 ? 10 + view.getUint16(8, true) : 12 + view.getUint32(8, true);
-  const text = new TextDecoder().decode(bytes.subarray(10, Math.min(offset, 4096)));
-  const descr = text.match(/["']descr["']\s*:\s*["']([^"']*)/)?.[1];
-  const shape = text.match(/["']shape["']\s*:\s*\(([^)]*)\)/)?.[1];
-  if (descr === undefined || shape === undefined || offset > bytes.length) {
-    throw new SyntaxError("has a damaged .npy header");
-  }
-  const width = Number(descr.match(/^[<>=]f([248])$/)?.[1]);
-  if (!width) {
-    throw new TypeError(`must hold real floats (f2, f4 or f8), got ${shown(descr)}`);
-  }
-  const sides = (shape.match(/\d+/g) ?? []).map(Number);
-  const isFortran = /["']fortran_order["']\s*:\s*True/.test(text);
-  return {
-    type: `f${8 * width}` as Precision,
-    bigEndian: descr[0] === ">",
-    shape: sides,
-    strides: sides.map((_, axis) =>
-      (isFortran ? sides.slice(0, axis) : sides.slice(axis + 1)).reduce((a, b) => a * b, width),
-    ),
-    offset,
-  };
+  const width = Number(dtype[1]);
+  const strides = shape.map((_, axis) =>
+    (fortranOrder ? shape.slice(0, axis) : shape.slice(axis + 1)).reduce((a, b) => a * b, width),
+  );
+  return { type: `f${8 * width}` as Precision, bigEndian, shape, strides, offset: data.byteOffset };
 }

@@ -38,11 +38,11 @@ test("a lane is chosen, and rows are flipped", () => {
 test.each([
   [bytes(LANES), {}, /has 3 lanes: say which/],
   [bytes(LANES), { lane: 3 }, /no lane 3/],
-  [bytes(COMPLEX), {}, /real floats .* got "<c16"/],
+  [bytes(COMPLEX), {}, /real floats .* got "c16"/],
   [bytes(ROW), {}, /shape \(N, N\).* got \(2\)/],
   [bytes(SAVED.f16).subarray(0, 135), {}, /is short: it has 135 of its 136 bytes/],
-  [bytes(SAVED.f16).subarray(0, 40), {}, /damaged/],
-  [new Uint8Array(0), {}, /not a .npy file/],
+  [bytes(SAVED.f16).subarray(0, 40), {}, /not a sound .npy file/],
+  [new Uint8Array(0), {}, /not a sound .npy file .* declare layout.type/],
 ])("a file that holds no field is refused: %#", (file, layout, message) => {
   expect(() => decodeCaptured(file, layout)).toThrow(message);
 });

@@ -15,8 +15,9 @@ function checkOutcome({ status, value, limit, detail }: Check): string {
   return `<system-out>${escapeMarkup(message)}</system-out>`;
 }
 
-/** JUnit XML: a failed test case for each finding, then a test case for each check. */
-export function reportJunit({ findings, checks }: Report, title: string): string {
+/** JUnit XML: a failed test case for each finding, a test case for each check, then any notes. */
+export function reportJunit(report: Report & { notes?: readonly string[] }, title: string): string {
+  const { findings, checks, notes = [] } = report;
   const suite = escapeMarkup(title);
   const testCase = (name: string, outcome: string) =>
     `    <testcase classname="${suite}" name="${escapeMarkup(name)}">${outcome}</testcase>`;
@@ -30,6 +31,9 @@ export function reportJunit({ findings, checks }: Report, title: string): string
     `  <testsuite name="${suite}" ${totals} skipped="${count("not-judged")}">`,
     ...findings.map(findingCase),
     ...checks.map((check) => testCase(check.name, checkOutcome(check))),
+    ...(notes.length > 0
+      ? [`    <system-out>${notes.map(escapeMarkup).join("\n")}</system-out>`]
+      : []),
     "  </testsuite>",
     "</testsuites>",
     "",

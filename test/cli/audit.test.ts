@@ -42,11 +42,17 @@ test("the plan names the times, and a capture that follows it passes", async () 
 
 test("a fault gives status 1, and is in every form of the report", async () => {
   const at = await planned(["times-8"]);
+  const manifest = JSON.parse(readFileSync(at("capture.json"), "utf8"));
+  manifest.config["<b>"] = 1;
+  manifest.config.waves.push({ windSpeed: 0 });
+  writeFileSync(at("capture.json"), JSON.stringify(manifest));
   const files = ["--junit", at("a.xml"), "--html", at("a.html")];
   const { status, stdout } = await run("audit", at("capture.json"), "--json", ...files);
   expect(status).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({ passed: false, findings: [{ fault: "variance" }] });
-  expect(readFileSync(at("a.xml"), "utf8")).toContain('<failure type="variance"');
+  expect(readFileSync(at("a.xml"), "utf8")).toMatch(
+    /<failure type="variance".*<system-out>[^<]*&#60;b&#62;[^<]*\nwaves\[1\]: It is calm/s,
+  );
   const plots = [...readFileSync(at("a.html"), "utf8").matchAll(/svg\+xml;base64,([^"]+)/g)].map(
     ([, data]) => Buffer.from(data, "base64").toString(),
   );

@@ -28,6 +28,34 @@ test("the factor on the variance is measured, even from one f16 frame", () => {
   expect(report.cascades[0].variance).toBe(report.findings[0].factor);
 });
 
+test("a factor in every cascade is one slip, and no fault of shape or spreading", () => {
+  const waves = [{ hs: 4, tp: 12, spreading: "cos-2s", s: 4 }];
+  const cascades = [
+    [100, 0, 0.5],
+    [20, 0.5, 2.5],
+    [4, 2.5, 12],
+  ].map(([patchSize, ...band]) => ({ patchSize, band }));
+  const report = audit(plainSea(32, { waves, cascades }), { faults: ["times-2"], times: [0] });
+  expect(faultsOf(report)).toEqual(["variance"]);
+});
+
+test("the foot of a spectrum in a narrow stated band is its shape alone", () => {
+  const sea = plainSea(32, { cascades: [{ patchSize: 60, band: [0.1, 0.8] }] });
+  const waves = [{ ...WIND, windSpeed: 12, fetch: 200_000 }];
+  const report = audit({ ...sea, waves }, { faults: ["fetch-in-km"], times: [0] });
+  expect(faultsOf(report)).toEqual(["spectrum-shape"]);
+});
+
+test.each([
+  [0.5, ["derivative"]],
+  [8, ["variance", "derivative"]],
+])("beside a leak, %f times the variance gives %j", (factor, faults) => {
+  const { config, frames } = plainPort(plainSea(32), { fields: ["dx"] })();
+  const height = frames[0].height.map((value) => Math.sqrt(factor) * value);
+  const dx = frames[0].dx.map((value, at) => value + height[at]);
+  expect(faultsOf(auditOcean({ config, frames: [{ time: 0, height, dx }] }))).toEqual(faults);
+});
+
 test("a lobe's averaged edge is not taken for a turned wind", () => {
   const sea = plainSea(64, { waves: [{ ...WIND, spreading: "half-plane", directionDeg: 0 }] });
   expect(faultsOf(audit(sea, { faults: ["times-8"], subsamples: 4 }))).toEqual(["variance"]);

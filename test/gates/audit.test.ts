@@ -40,7 +40,18 @@ test.each([
   for (const name of ["variance", "spectrum-shape", "spreading", "direction", "dispersion"]) {
     expect(check(report, name).status, name).toBe("passed");
   }
+  expect(check(report, "spectrum-shape").detail).toMatch(/sees [\d.]+% to \d+%$/);
   expect(report.passed).toBe(true);
+});
+
+test("a cascade may be empty only where its neighbour holds its waves", () => {
+  const cascades = [{ patchSize: 400 }, { patchSize: 100 }];
+  const sea = plainSea(32, { cascades, waves: [{ ...WIND, fetch: 20_000 }] });
+  // The assigned crossover is at 0.13 rad/m, on the foot of the spectrum.
+  const fineFrom = (edge) =>
+    auditOcean(plainPort(sea, { window: (k, cascade) => Number(cascade === 1 && k > edge) })());
+  expect(fineFrom(0.06).findings).toEqual([]);
+  expect(fineFrom(0.16).findings).toMatchObject([{ fault: "variance", factor: 0 }]);
 });
 
 test("the cube-root law of the peak passes with a note, where the patch can tell it", () => {
@@ -76,7 +87,7 @@ test.each([
   [[0], "direction", /one frame only/],
   [[0, 100, 200], "dispersion", /too long to resolve ω: dump at/],
   [[0, 1e-5, 2e-5], "dispersion", /too short to resolve ω/],
-  [times, "peak", /too few modes near the peak: a patch of \d+ m/],
+  [times, "peak", /too few modes near the peak: a patch of \d+ m at 256²/],
   [times, "nyquist", /takes a displacement or a slope/],
 ])("at %j the %s is not judged, and says why", (times, name, reason) => {
   const report = auditOcean(plainPort(plainSea(32), { times, precision: "f16" })());

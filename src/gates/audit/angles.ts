@@ -11,7 +11,15 @@ import {
   SIGMAS,
   sumOf,
 } from "./checks.js";
-import { type Draws, FEWEST, pool, ratioOf, STRAY_TOLERANCE, scarcity } from "./power.js";
+import {
+  type Draws,
+  FEWEST,
+  pool,
+  poolSensitivity,
+  ratioOf,
+  STRAY_TOLERANCE,
+  scarcity,
+} from "./power.js";
 import type { Sample } from "./samples.js";
 import { adviseTimes } from "./times.js";
 
@@ -172,7 +180,7 @@ export function checkSpreading(draws: Draws, shares: readonly Share[]): AuditChe
   );
   const worst = highest(pools, excess);
   if (!worst) return check.unjudged("too few modes at any one frequency");
-  const sensitivity = Math.min(...pools.map(({ most }) => most - 1));
+  const { sensitivity, sees } = poolSensitivity(pools);
   const detail = `${formatFigure(worst.factor)} times the mean level at ${worst.place} off the wind`;
-  return check.ratio(worst, `${detail}; sees ${percent(sensitivity)}`, sensitivity);
+  return check.ratio(worst, `${detail}; ${sees}`, sensitivity);
 }

@@ -76,7 +76,7 @@ const INCONCLUSIVE: AuditFinding = {
  */
 export function auditOcean(capture: Capture): AuditReport {
   const { config, frames, warnings } = checkCapture(capture);
-  const all = resolveSea(config).cascades;
+  const { cascades: all, forcing } = resolveSea(config);
   if (frames.size === 0) {
     const wanted = all
       .map(adviseTimes)
@@ -139,6 +139,7 @@ export function auditOcean(capture: Capture): AuditReport {
   });
   const notes = [
     ...warnings,
+    ...forcing.flatMap(({ notes }, at) => notes.map((note) => `waves[${at}]: ${note}`)),
     ...heights.notes,
     ...all.flatMap(({ index }) => (frames.has(index) ? [] : `Cascade ${index} has no frames.`)),
     ...summaries.flatMap(({ index, choppiness }) =>

@@ -16,8 +16,8 @@ import {
   sumOf,
 } from "./checks.js";
 import { EDGE_BLUR, type Range } from "./extent.js";
-import { FEWEST } from "./power.js";
-import type { Reading } from "./reading.js";
+import { FEWEST, isEmpty } from "./power.js";
+import type { Reading, Survey } from "./reading.js";
 
 /** The share of a band's variance, in height or in slope, that a misplaced edge may add or take. */
 const EDGE_TOLERANCE = 0.1;
@@ -28,6 +28,20 @@ const stretch = (from: number, to: number) =>
 /** The wavenumbers in rad/m that hold waves. */
 export function filledBand({ extent, observed }: Reading): Range {
   return [extent.filled[0] * observed.step, extent.filled[1] * observed.step];
+}
+
+/** Whether a neighbour's own crossover has taken over most of the variance claimed for a cascade. */
+export function isCovered({ cascade }: Survey, all: readonly Survey[], config: OceanConfig) {
+  if (config.cascades[cascade.index].band) return false;
+  const claimed = bandVariance(cascade);
+  return all.some(({ observed: { index, step, size }, extent: { filled, cut } }) => {
+    if (index === cascade.index || filled[1] === 0) return false;
+    // Waves that are under a neighbour's rounding may still be in its band.
+    const kMin = Math.max(cascade.band.kMin, step * (cut[0] ? filled[0] : 1));
+    const kMax = Math.min(cascade.band.kMax, step * (cut[1] ? filled[1] : size / 2));
+    const band = { kMin, kMax, fadeIn: 0, fadeOut: 0 };
+    return kMin < kMax && bandVariance({ ...cascade, band }) > claimed / 2;
+  });
 }
 
 /** The claim's variance between two radii over its band's: in height or in slope, whichever is more. */
@@ -52,6 +66,7 @@ function checkEdges(reading: Reading, config: OceanConfig): AuditCheck {
   if (last === 0) return check.unjudged("the field is flat");
   const seen = `waves from ${stretch(...filledBand(reading))}`;
   if (!stated) return check.unjudged(`no band is stated; ${seen}`);
+  if (isEmpty(reading)) return check.unjudged(`the field is all but flat; ${seen}`);
 
   // Our own rules may cut a stated band short, or hand this one what a neighbour cannot hold.
   const { fadeIn, fadeOut } = cascade.band;
@@ -121,20 +136,22 @@ function checkSeam(coarse: Reading, fine: Reading): AuditCheck | undefined {
  */
 function checkOverlap(reading: Reading): AuditCheck | undefined {
   const { cascade, observed, worth } = reading;
+  if (!cascade.band.fadeOut) return undefined;
+  const check = checker(cascade.index, "overlap");
   const [, , from, to] = windowEdges(cascade.band);
   const isThere = Math.abs(Math.log(filledBand(reading)[1] / to)) < Math.log(to / from) / 4;
   const { count, slack, measured, claimed } = windowMean(reading, from, to);
-  if (!isThere || to - from < 4 * observed.step || count < FEWEST) return undefined;
+  if (to - from < 4 * observed.step || count < FEWEST) {
+    return check.unjudged("too few modes in the fade, or on either side of it");
+  }
+  if (!isThere) return check.unjudged(`the waves do not fade out from ${stretch(from, to)}`);
   const ratio = boundedRatio(
     measured / claimed,
     (worth * count) / 2,
     slack + levelSlack(reading) + 0.07,
   );
   const detail = `the fade from ${stretch(from, to)} holds ${formatFigure(ratio.factor)} times the claim`;
-  return checker(cascade.index, "overlap").ratio(
-    ratio,
-    `${detail}; sees ${percent(ratio.most - 1)}`,
-  );
+  return check.ratio(ratio, `${detail}; sees ${percent(ratio.most - 1)}`);
 }
 
 /** A note where the port's cuts leave out over a twentieth of the variance that our bands hold. */

@@ -105,6 +105,9 @@ export function byRadius<T>(entries: readonly T[], count: number, radius: (entry
 export const percent = (share: number) =>
   share < 1e-4 ? "under 0.01%" : `${formatFigure(Number((100 * share).toPrecision(2)))}%`;
 
+export const percentRange = (least: number, most: number) =>
+  [...new Set([least, most].map(percent))].join(" to ");
+
 /** Makes the checks of one name in one cascade. */
 export function checker(cascade: number, what: string) {
   const name = `cascade ${cascade} ${what}`;

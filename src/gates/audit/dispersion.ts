@@ -2,7 +2,14 @@
 import type { Cascade } from "../../spectrum/cascade.js";
 import { angularFrequency, type Water } from "../../spectrum/dispersion.js";
 import { formatFigure } from "../report.js";
-import { type AuditCheck, type AuditFinding, checker, highest, percent, sumOf } from "./checks.js";
+import {
+  type AuditCheck,
+  type AuditFinding,
+  checker,
+  highest,
+  percentRange,
+  sumOf,
+} from "./checks.js";
 import type { Extent } from "./extent.js";
 import { type FrequencyGroup, type Law, measureFrequencies } from "./frequency.js";
 import type { Observed } from "./pairs.js";
@@ -84,7 +91,7 @@ function check({ cascade }: Subject, result: FrequencyGroup[] | string): AuditCh
   const [from, to] = [result[0], result[result.length - 1]].map(({ k }) => formatFigure(k));
   const sensitivity = Math.min(...result.map((group) => group.sensitivity));
   const bluntest = Math.max(...result.map((group) => group.sensitivity));
-  const sees = [...new Set([sensitivity, bluntest].map(percent))].join(" to ");
+  const sees = percentRange(sensitivity, bluntest);
   const verdict = strain(worst) > 1 ? "is off" : "agrees";
   const detail = `ω ${verdict} over k = ${from} to ${to} rad/m; sees ${sees}`;
   return judged(worst.error, worst.limit, detail, sensitivity);

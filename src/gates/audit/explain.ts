@@ -8,7 +8,6 @@ import { cascadeWaves } from "../../config/sea.js";
 import type { Cascade } from "../../spectrum/cascade.js";
 import { boundedRatio, excess, highest, isFailed, sumOf, thinned } from "./checks.js";
 import { wrongLaws } from "./dispersion.js";
-
 import { circles } from "./pairs.js";
 import { patternChecks, type Reading, read, survey } from "./reading.js";
 import { NEGLIGIBLE, type Sample } from "./samples.js";
@@ -40,9 +39,9 @@ function changed(cascade: Cascade, { change }: Suspect, config: OceanConfig): Ca
   return { ...cascade, systems };
 }
 
-/** Minus the log likelihood of the samples, with the best constant factor on the variance. */
-function misfit(samples: readonly Sample[], cascade: Cascade): number {
-  if (samples.length === 0) return 0;
+/** Minus the samples' log likelihood with the best constant factor, and that factor's doubt. */
+function misfit(samples: readonly Sample[], cascade: Cascade): { loss: number; doubt: number } {
+  if (samples.length === 0) return { loss: 0, doubt: 0 };
   const circleOf = circles(cascade);
   const terms = samples.map(({ pair, angle, isPaired, power, veil }) => {
     const circle = circleOf(pair);
@@ -68,8 +67,8 @@ function misfit(samples: readonly Sample[], cascade: Cascade): number {
   });
   // The fattened law's mean is this much above its scale, when it is fitted to exponentials.
   const ratio = boundedRatio(factor * (1 + 1 / TAIL), Math.max(1, loud.length), 0);
-  if (loud.length === 0 || excess(ratio) <= 1) return loss;
-  return loss + FACTOR_DOUBT[varianceCause(ratio, cascade) ? "known" : "unknown"];
+  if (loud.length === 0 || excess(ratio) <= 1) return { loss, doubt: 0 };
+  return { loss, doubt: FACTOR_DOUBT[varianceCause(ratio, cascade) ? "known" : "unknown"] };
 }
 
 /** Cells that a port may take either way are left out, unless they hold far more than either. */
@@ -93,8 +92,11 @@ function likeliest(readings: readonly Reading[], list: Suspect[], config: OceanC
   /** Makes a function that says how much likelier a suspect makes so many samples. */
   const gainOn = (most: number) => {
     const few = samples.map((all) => thinned(all, most));
-    const total = (change: (cascade: Cascade) => Cascade) =>
-      sumOf([...readings.keys()], (at) => misfit(few[at], change(readings[at].cascade)));
+    const total = (change: (cascade: Cascade) => Cascade) => {
+      const fits = readings.map(({ cascade }, at) => misfit(few[at], change(cascade)));
+      // One slip puts its factor on every cascade, so it is doubted once.
+      return sumOf(fits, ({ loss }) => loss) + Math.max(...fits.map(({ doubt }) => doubt));
+    };
     const claimed = total((cascade) => cascade);
     return (suspect: Suspect) => claimed - total((cascade) => changed(cascade, suspect, config));
   };
@@ -140,11 +142,7 @@ const hasFactor = (readings: readonly Reading[]) =>
   readings.some(({ variance }) => isFailed(variance));
 
 /** Undefined if no few suspects account for the pattern. */
-export function explain(
-  claimed: readonly Reading[],
-
-  config: OceanConfig,
-): Explanation | undefined {
+export function explain(claimed: readonly Reading[], config: OceanConfig): Explanation | undefined {
   let state: Explanation = { suspects: [], readings: claimed };
   let settled = hasPattern(claimed) ? undefined : state;
   while (state.suspects.length < MOST_SUSPECTS) {
@@ -157,8 +155,11 @@ export function explain(
     if (!suspect) break;
     state = {
       suspects: [...state.suspects, suspect],
-      readings: readings.map(({ cascade, observed, neighbours, law }) =>
-        read(survey(changed(cascade, suspect, config), observed, neighbours), law),
+      readings: readings.map(({ cascade, observed, neighbours, isCovered, law }) =>
+        read(
+          { ...survey(changed(cascade, suspect, config), observed, neighbours), isCovered },
+          law,
+        ),
       ),
     };
     // Once the pattern is explained, a further suspect must explain the factor too.

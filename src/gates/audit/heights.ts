@@ -1,12 +1,12 @@
 /** All that the heights say: their dispersion, their power and their bands. */
 import type { OceanConfig } from "../../config/schema.js";
 import { resolveSea } from "../../config/sea.js";
-import { judgeBands } from "./band-checks.js";
+import { isCovered, judgeBands } from "./band-checks.js";
 import { type AuditFinding, isFailed } from "./checks.js";
 import { judgeDispersion } from "./dispersion.js";
 import { explain, explainByLaw } from "./explain.js";
 import type { Observed } from "./pairs.js";
-import { powerFindings } from "./power-findings.js";
+import { ECHO_FACTORS, powerFindings } from "./power-findings.js";
 import { patternChecks, read, survey } from "./reading.js";
 import { idealStep } from "./times.js";
 
@@ -28,7 +28,9 @@ function judgeOn(config: OceanConfig, observations: readonly Observed[]) {
       ? undefined
       : dispersion.law,
   );
-  const claimed = surveys.map((surveyed, at) => read(surveyed, laws[at]));
+  const claimed = surveys.map((surveyed, at) =>
+    read({ ...surveyed, isCovered: isCovered(surveyed, surveys, config) }, laws[at]),
+  );
   const explanation =
     (dispersion.finding ? undefined : explainByLaw(claimed)) ?? explain(claimed, config);
   const variants = explanation?.suspects.filter(({ fault }) => !fault) ?? [];
@@ -88,8 +90,10 @@ export function heightFindings(heights: Heights, leaks: boolean): AuditFinding[]
   const { finding, law } = dispersion;
   // A wrong ω may have been used for seeding too.
   const isMasked = leaks || (finding !== undefined && !law?.isTurned);
-  const power = powerFindings(readings, explanation).filter(({ fault }) =>
-    explanation ? !(leaks && fault !== "variance") : !isMasked,
+  const isBeyondLeak = ({ fault, factor = Infinity }: AuditFinding) =>
+    fault === "variance" && (factor < ECHO_FACTORS.least || factor > ECHO_FACTORS.most);
+  const power = powerFindings(readings, explanation).filter((found) =>
+    explanation ? !leaks || isBeyondLeak(found) : !isMasked,
   );
   const isEcho = law?.isTurned && power.some(({ fault }) => fault === "direction");
   return [isEcho ? undefined : finding, ...power, explanation && bands.finding].filter(

@@ -3,7 +3,7 @@
 import { formatFigure } from "../report.js";
 import { type AuditCheck, type AuditFinding, highest, isFailed, sumOf } from "./checks.js";
 import type { Explanation } from "./explain.js";
-import { FEWEST } from "./power.js";
+import { isEmpty } from "./power.js";
 import type { Reading } from "./reading.js";
 import { varianceCause } from "./variance-causes.js";
 
@@ -30,10 +30,11 @@ function varianceFinding(readings: readonly Reading[]): AuditFinding | undefined
   if (Math.round(factor) === 2 && cause) {
     cause += `; or D integrates to 2${isUnsplit ? ", as cos² does over the whole circle" : ""}`;
   }
-  if (sharpest.clear.length < FEWEST && factor < 1) {
+  if (isEmpty(sharpest)) {
     const far = "a spectrum that peaks far above this grid, as with a fetch in km";
     // Waves in the outermost cells alone are the foot of such a spectrum.
-    if (sharpest.extent.filled[0] > sharpest.observed.size / 4) {
+    const [first, last] = sharpest.extent.filled;
+    if (first > last / 2) {
       return {
         fault: "spectrum-shape",
         message: `${what}, all in the shortest waves. Likely cause: ${far}.`,
@@ -87,11 +88,15 @@ function unexplained(readings: readonly Reading[]): AuditFinding[] {
   return [finding("spectrum-shape", readings, cause)];
 }
 
+/** The factors on the variance that another fault may bring with it. */
+export const ECHO_FACTORS = { least: 0.1, most: 2.5 };
+
 /** A D that integrates to 1 keeps every circle's power, so a factor far from 1 is a second fault. */
 function grossFactor(readings: readonly Reading[]): AuditFinding[] {
   const levels = readings.flatMap(({ shares }) => shares.map(({ level }) => level));
   const factor = sumOf(levels, (level) => level) / levels.length;
-  const isGross = levels.every((level) => level > 2.5) || levels.every((level) => level < 0.1);
+  const { least, most } = ECHO_FACTORS;
+  const isGross = levels.every((level) => level > most) || levels.every((level) => level < least);
   if (levels.length === 0 || !isGross) return [];
   const message = `Summed over all directions, the variance is about ${twoDigits(factor)} times the claim.`;
   return [{ fault: "variance", message, factor }];

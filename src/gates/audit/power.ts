@@ -12,6 +12,7 @@ import {
   highest,
   POWER_TOLERANCE,
   percent,
+  percentRange,
   type Ratio,
   sumOf,
 } from "./checks.js";
@@ -25,6 +26,7 @@ export interface Draws {
   readonly observed: Observed;
   readonly claims: readonly Claim[];
   readonly extent: Extent;
+  readonly isCovered?: boolean;
   readonly samples: readonly Sample[];
   readonly clear: readonly Sample[];
   /** What each clear sample counts for. */
@@ -76,10 +78,21 @@ export function varianceRatio(draws: Draws): Ratio | undefined {
   const claimed = bandVariance(cascade);
   const measured = sumOf(observed.pairs, ({ power, weight }) => power * weight);
   const whole = sumOf([...claims.keys()], (at) => claims[at].total * observed.pairs[at].weight);
-  const isLost = claimed > FAINTEST ** 2 && measured < GROSS * claimed;
+  const isLost = !draws.isCovered && claimed > FAINTEST ** 2 && measured < GROSS * claimed;
   const isUnclaimed = measured > FAINTEST ** 2 && whole < GROSS * measured;
   if (!isLost && !isUnclaimed) return undefined;
   return boundedRatio(measured / claimed, observed.pairs.length, 0);
+}
+
+/** Whether the frames hold next to none of the claim, so that nothing else can be read from them. */
+export const isEmpty = ({ clear, ratio }: Draws & { readonly ratio: Ratio | undefined }) =>
+  ratio !== undefined && clear.length < FEWEST && ratio.factor < 1;
+
+/** The least error that the sharpest pool could see, and the same for the bluntest. */
+export function poolSensitivity(pools: readonly Ratio[]) {
+  const errors = pools.map(({ most }) => most - 1);
+  const sensitivity = Math.min(...errors);
+  return { sensitivity, sees: `sees ${percentRange(sensitivity, Math.max(...errors))}` };
 }
 
 export function checkVariance(draws: Draws, ratio: Ratio | undefined): AuditCheck {
@@ -125,10 +138,10 @@ export function checkShape(draws: Draws): AuditCheck {
   const worst = highest(pools, excess);
   if (!worst) return check.unjudged("the modes span too few frequencies");
   const radius = sumOf(worst.members, ({ pair }) => pair.radius) / worst.members.length;
-  const sensitivity = Math.min(...pools.map(({ most }) => most - 1));
+  const { sensitivity, sees } = poolSensitivity(pools);
   const place = `near ${formatFigure(hertz(draws, radius))} Hz`;
   const detail = `${formatFigure(worst.factor)} times the cascade's mean level ${place}`;
-  return check.ratio(worst, `${detail}; sees ${percent(sensitivity)}`, sensitivity);
+  return check.ratio(worst, `${detail}; ${sees}`, sensitivity);
 }
 
 /** The level just under each wave system's peak against that just over it, if the band has one. */
@@ -156,7 +169,10 @@ export function checkPeak({ cascade, observed, clear, worth }: Draws): AuditChec
   );
   // With the peak 48 cells from k = 0, the exchange is over 2σ past the limit even in one frame.
   const wanted = Number(((48 * 2 * Math.PI) / (worst ?? peaks[0]).k).toPrecision(2));
-  const remedy = wanted > patchSize ? `: a patch of ${wanted} m would show a subtler fault` : "";
+  // The high flank then ends 67 cells out.
+  const grid = cascade.size < 256 ? " at 256²" : "";
+  const remedy =
+    wanted > patchSize ? `: a patch of ${wanted} m${grid} would show a subtler fault` : "";
   if (!worst || (worst.most > 2 && excess(worst) <= 1)) {
     return check.unjudged(`too few modes near the peak${remedy}`);
   }

@@ -15,6 +15,8 @@ export interface Survey {
   readonly neighbours: Neighbours;
   readonly claims: readonly Claim[];
   readonly extent: Extent;
+  /** Other cascades hold what is claimed for this one, so it may be empty. */
+  readonly isCovered?: boolean;
 }
 
 export interface Reading extends Survey, Draws {

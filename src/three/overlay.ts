@@ -1,6 +1,17 @@
 /** A grid of coloured cells that a ground material lays over its own colour. */
-import { all, floor, fract, ivec2, mix, positionWorld, texture, vec2, vec4 } from "three/tsl";
-import { DataTexture, type Node, SRGBColorSpace, type Texture } from "three/webgpu";
+import {
+  all,
+  floor,
+  fract,
+  ivec2,
+  mix,
+  positionWorld,
+  texture,
+  uniform,
+  vec2,
+  vec4,
+} from "three/tsl";
+import { DataTexture, type Node, SRGBColorSpace, type Texture, Vector2 } from "three/webgpu";
 import { z } from "zod";
 import { parseFields } from "../config/parse.js";
 import { between, finite, must, positive, whole } from "../config/quantity.js";
@@ -20,11 +31,12 @@ export interface CellOverlayOptions {
   readonly sprite?: Texture;
 }
 
-const optionsSchema = z.object({
+const optionsSchema = z.strictObject({
   columns: whole(1, 4096),
   rows: whole(1, 4096),
   cellSize: positive(1e6, "m").default(1),
   origin: z.tuple([finite("m"), finite("m")], must("a pair [x, z] in m")).default([0, 0]),
+  sprite: z.custom<Texture>((value) => (value as Texture)?.isTexture, must("a texture")).optional(),
 });
 const channel = between(0, 1);
 const colorSchema = z.object({
@@ -35,23 +47,34 @@ export class CellOverlay {
   readonly columns: number;
   readonly rows: number;
   readonly cellSize: number;
-  readonly origin: readonly [number, number];
+  readonly #origin = uniform(new Vector2());
   readonly #sprite: Texture | undefined;
   readonly #cells: Uint8ClampedArray;
   readonly #texture: DataTexture;
   readonly #saved: Uint8ClampedArray[] = [];
 
   constructor(options: CellOverlayOptions) {
-    const { columns, rows, cellSize, origin } = parseFields(optionsSchema, options);
+    const { columns, rows, cellSize, origin, sprite } = parseFields(optionsSchema, options);
     this.columns = columns;
     this.rows = rows;
     this.cellSize = cellSize;
     this.origin = origin;
-    this.#sprite = options.sprite;
+    this.#sprite = sprite;
     this.#cells = new Uint8ClampedArray(4 * columns * rows);
     this.#texture = new DataTexture(new Uint8Array(this.#cells.buffer), columns, rows);
     this.#texture.colorSpace = SRGBColorSpace;
     this.#texture.needsUpdate = true;
+  }
+
+  /** The world x and z of the lowest corner, in m. Set it to move the grid with its ground. */
+  get origin(): readonly [number, number] {
+    return Object.freeze(this.#origin.value.toArray());
+  }
+
+  set origin(origin: readonly [number, number]) {
+    this.#origin.value.fromArray(
+      parseFields(optionsSchema.pick({ origin: true }), { origin }).origin,
+    );
   }
 
   /** The column and row that hold a world position in m, or undefined outside the grid. */
@@ -107,7 +130,7 @@ export class CellOverlay {
 
   /** A ground colour with the cells laid over it, in linear light: for a material's `colorNode`. */
   over(ground: Node<"vec3">): Node<"vec3"> {
-    const place = positionWorld.xz.sub(vec2(...this.origin)).div(this.cellSize);
+    const place = positionWorld.xz.sub(this.#origin).div(this.cellSize);
     const cell = floor(place);
     const inside = all(cell.equal(cell.clamp(0, vec2(this.columns - 1, this.rows - 1))));
     // `fract` jumps at a cell's edge, so the sprite's mip is chosen from the smooth coordinate.

@@ -60,7 +60,10 @@ test("a cell holds its lower edges and not its upper ones", () => {
 
 test("a bad size, cell or colour is refused, and changes nothing", () => {
   expect(() => new CellOverlay({ columns: 5000, rows: 1 })).toThrow(/^columns must be/);
+  expect(() => new CellOverlay({ columns: 1, rows: 1, cellsize: 5 })).toThrow(/cellsize/);
+  expect(() => new CellOverlay({ columns: 1, rows: 1, sprite: "a.png" })).toThrow(/^sprite must/);
   const overlay = new CellOverlay({ columns: 2, rows: 2 });
+  expect(() => Object.assign(overlay, { origin: [1] })).toThrow(/^origin must be a pair/);
   expect(() => overlay.paint(2, 0, RED)).toThrow("(1, 1), got (2, 0)");
   expect(() => overlay.paint(0, 1, [255, 0, 0, 1])).toThrow(/^color\[0\] must be from 0 to 1/);
   expect(overlay.read(0, 1)).toEqual(NONE);
@@ -105,8 +108,12 @@ describeGpu("the overlay on a material", () => {
       [0, 0.4, 0.13],
     ]);
     expect(await look([-12, 8], [-4, 8], [-20, -8], [28, 24])).toEqual(Array(4).fill(GREEN));
+    // The world moves by (−4, −24), as after `setOrigin(4, 24)`.
+    overlay.origin = [-28, -24];
+    expect(await look([-24, -16], [-20, 8])).toEqual([[1, 0, 0], GREEN]);
+    expect(overlay.cellAt(-24, -16)).toEqual([0, 0]);
     overlay.clear();
-    expect(await look([-20, 8])).toEqual([GREEN]);
+    expect(await look([-24, -16])).toEqual([GREEN]);
     stage.dispose();
   });
 });

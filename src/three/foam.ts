@@ -4,23 +4,14 @@ import { type Texture, Vector4 } from "three/webgpu";
 import type { OceanConfig } from "../config/schema.js";
 import type { Foam } from "../ocean/foam.js";
 import type { Footprint } from "./cascade.js";
-import { foamPattern, PATTERN_SIZE } from "./foam-pattern.js";
+import { FoamLayers, LAYERS } from "./foam-layers.js";
 import type { Look } from "./look.js";
 import { borrow, type Float, type Pair, shader, type Vec4 } from "./nodes.js";
 import { Tiling } from "./tiling.js";
+import type { Wind } from "./wind.js";
 
 /** The pattern's channel for each `foamTexture`. */
 const CHANNELS = { crest: 0, ambientcg_001: 1, procedural: 2 };
-
-/**
- * The pattern is laid three times, at sizes that share no period: in m along the wind and across
- * it, turned by radians. The squares of the weights sum to 1.
- */
-const LAYERS = [
-  { size: [4.3, 3.3], turn: 0.2, weight: 0.6 },
-  { size: [29, 17.7], turn: -0.1, weight: 0.7 },
-  { size: [311, 71], turn: 0.02, weight: 0.38 },
-] as const;
 
 const meanOver = (source: Texture, tiling: Tiling, { at, steps }: Footprint): Vec4 =>
   texture(source, tiling.at(at)).grad(tiling.step(steps[0]), tiling.step(steps[1]));
@@ -92,16 +83,13 @@ export interface FoamLook {
 }
 
 export class FoamPainter {
-  readonly #texture = foamPattern();
+  readonly #layers = new FoamLayers();
   readonly #channel = uniform(new Vector4());
-  readonly #tilings = LAYERS.map(() => new Tiling());
 
   /** @param anchor In the frame of the water, which drifts with the current. */
-  place(anchor: Pair, windDirection: number, name: OceanConfig["foamTexture"] = "crest"): void {
+  place(anchor: Pair, winds: Wind["shares"], name: OceanConfig["foamTexture"] = "crest"): void {
     this.#channel.value.setScalar(0).setComponent(CHANNELS[name], 1);
-    for (const [at, { size, turn }] of LAYERS.entries()) {
-      this.#tilings[at].place(anchor, { size, angle: windDirection + turn });
-    }
+    this.#layers.place(anchor, winds);
   }
 
   /**
@@ -110,12 +98,10 @@ export class FoamPainter {
    */
   paint(pixel: Footprint, foam: FoamAmounts, squeeze: Float, detail: Float, look: Look): FoamLook {
     let [seen, lost]: Float[] = [float(0), float(0)];
-    const [small, large, long] = this.#tilings.map((tiling, at) => {
+    const [small, large, long] = this.#layers.read(pixel).map((layer, at) => {
       const { weight } = LAYERS[at];
-      const channels = meanOver(this.#texture, tiling, pixel).sub(0.5).mul(detail).toVar();
-      const [across, down] = pixel.steps.map((step) => tiling.step(step).length());
-      const level = across.mul(down).sqrt().mul(PATTERN_SIZE).log2();
-      const kept = smoothstep(0, 7, level).oneMinus().mul(detail);
+      const channels = layer.channels.mul(detail).toVar();
+      const kept = smoothstep(0, 7, layer.level).oneMinus().mul(detail);
       seen = seen.add(channels.dot(this.#channel).mul(weight * Math.sqrt(12)));
       lost = lost.add(kept.oneMinus().mul(weight ** 2));
       return channels;
@@ -141,6 +127,6 @@ export class FoamPainter {
   }
 
   dispose(): void {
-    this.#texture.dispose();
+    this.#layers.dispose();
   }
 }

@@ -15,6 +15,7 @@ import type { OceanOptions } from "../ocean/ocean.js";
 import { checkPosition } from "../surface/queries.js";
 import { OceanMaterial } from "./material.js";
 import { Rings, ringGeometry } from "./rings.js";
+import { Ripples } from "./ripples.js";
 import { type GpuOcean, SeaNodes } from "./sea-nodes.js";
 import { Submerged } from "./submerged.js";
 import { type OceanView, VIEWS } from "./views.js";
@@ -65,6 +66,7 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
   /** Whether ripples, gusts, foam's pattern and the hiding of repeats are drawn. */
   showDetail = true;
   readonly #rings = new Rings();
+  readonly #ripples = new Ripples();
   readonly #eye = new Vector3();
   readonly #volume = new Volume();
   readonly #submerged = new Submerged();
@@ -149,7 +151,7 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
   #bind(): void {
     requireMaps(this.ocean);
     this.#sea?.dispose();
-    this.#sea = new SeaNodes(this.ocean);
+    this.#sea = new SeaNodes(this.ocean, this.#ripples);
     this.material.show(this.#sea, this.#rings, this.#view);
     this.#volume.show(this.#sea);
     this.#submerged.show(this.#sea);

@@ -6,12 +6,12 @@
  * copies of the finest cascade, and what the copies leave is roughness.
  */
 import { mix, rotate, smoothstep, uniform, vec2 } from "three/tsl";
-import type { FoamWind } from "../surface/foam/wind.js";
 import type { CascadeNodes, Filtered, Footprint } from "./cascade.js";
 import type { Look } from "./look.js";
 import type { Float, Pair, Vec2 } from "./nodes.js";
 import { fractalNoise, NOISE_PERIOD } from "./noise.js";
 import { Tiling } from "./tiling.js";
+import type { Wind } from "./wind.js";
 
 /** The slope variance of a clean sea, along x and z together, for each m/s of wind. */
 const VARIANCE_PER_WIND = 5.12e-3;
@@ -57,7 +57,7 @@ export class Ripples {
   #blown = { time: 0, x: 0, z: 0 };
 
   /** @param drift How far the current has carried the water, in m. */
-  place(anchor: Pair, drift: Pair, time: number, wind: FoamWind, finest: Finest): void {
+  place(anchor: Pair, drift: Pair, time: number, wind: Wind, finest: Finest): void {
     this.#variance.value = VARIANCE_PER_WIND * wind.speed;
     // Two steps reach the shortest ripple.
     const step = Math.max(2.7, Math.sqrt(SHORTEST / Math.max(1, finest.band[1])));
@@ -69,11 +69,11 @@ export class Ripples {
       this.#copies[at].place([x, z], { size: [size, size], angle, shift });
     }
     // Gusts go at half the wind's speed. Their way is summed, so a new wind makes no jump.
-    const way = 0.5 * wind.speed * (time - this.#blown.time);
+    const half = 0.5 * (time - this.#blown.time);
     this.#blown = {
       time,
-      x: this.#blown.x + way * Math.cos(wind.direction),
-      z: this.#blown.z + way * Math.sin(wind.direction),
+      x: this.#blown.x + half * wind.velocity[0],
+      z: this.#blown.z + half * wind.velocity[1],
     };
     this.#gusts.place([anchor[0] - this.#blown.x, anchor[1] - this.#blown.z], {
       size: [GUST_SIZE, GUST_SIZE],

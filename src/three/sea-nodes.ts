@@ -1,23 +1,22 @@
 /** An ocean's state on the GPU, as nodes. It holds for as long as the ocean keeps its textures. */
 import { uniform, vec2, vec3 } from "three/tsl";
 import { MathUtils, type Texture, Vector3 } from "three/webgpu";
-import { resolveSea } from "../config/sea.js";
 import { transitionWeights } from "../config/transition.js";
 import { MAP_NAMES, type MapName } from "../gpu-backend/maps.js";
 import type { GpuSimulation } from "../gpu-backend/simulation.js";
 import type { Foam } from "../ocean/foam.js";
 import type { OceanReport } from "../ocean/gated-sea.js";
 import type { Ocean } from "../ocean/ocean.js";
-import { type FoamWind, windOverTime } from "../surface/foam/wind.js";
 import { CascadeNodes, type Footprint } from "./cascade.js";
 import { FoamFields, FoamPainter } from "./foam.js";
 import { Glints } from "./glints.js";
 import { applyLook, createLook } from "./look.js";
 import { borrow, type Float, type Pair, type Vec2, type Vec3, type Vec4 } from "./nodes.js";
 import { displacementOf, mapPoint, type Point } from "./point.js";
-import { Ripples } from "./ripples.js";
+import type { Ripples } from "./ripples.js";
 import { Shore, shoalPoint } from "./shore.js";
 import { SwellNodes } from "./swell.js";
+import { type Wind, windsOverTime } from "./wind.js";
 
 export type GpuOcean = Ocean<GpuSimulation>;
 
@@ -40,7 +39,7 @@ export class SeaNodes {
   readonly cascades: readonly CascadeNodes[];
   readonly indices: readonly number[];
   readonly finest: CascadeNodes;
-  readonly ripples = new Ripples();
+  readonly ripples: Ripples;
   readonly foam: FoamFields | undefined;
   readonly painter: FoamPainter | undefined;
   readonly shore: Shore | undefined;
@@ -59,10 +58,12 @@ export class SeaNodes {
   readonly #makeUp: unknown[];
   readonly #borrowed = new Map<GPUTexture, Texture>();
   readonly #swell: SwellNodes | undefined;
-  #configured: { report: OceanReport; windAt: (time: number) => FoamWind } | undefined;
+  #configured: { report: OceanReport; windAt: (time: number) => Wind } | undefined;
   #eased: { start: number | undefined; from: number } | undefined;
 
-  constructor(ocean: GpuOcean) {
+  /** @param ripples They outlive the textures, since they know where the gusts have blown to. */
+  constructor(ocean: GpuOcean, ripples: Ripples) {
+    this.ripples = ripples;
     this.#ocean = ocean;
     this.#makeUp = makeUp(ocean);
     this.indices = ocean.report.cascades.map(({ index }) => index);
@@ -90,7 +91,7 @@ export class SeaNodes {
     const { report, time, origin, swell, level, ground } = this.#ocean;
     const { config } = report;
     if (this.#configured?.report !== report) {
-      this.#configured = { report, windAt: windOverTime(resolveSea(config)) };
+      this.#configured = { report, windAt: windsOverTime(config) };
       applyLook(this.look, config.surface);
     }
     this.#easeHeight();
@@ -106,7 +107,7 @@ export class SeaNodes {
     if (ground) this.shore?.place(anchor, ground, time / this.look.wash_period.value);
     this.glints.place(anchor, time);
     const inWater: Pair = [anchor[0] - drift[0], anchor[1] - drift[1]];
-    this.painter?.place(inWater, wind.direction, config.foamTexture);
+    this.painter?.place(inWater, wind.shares, config.foamTexture);
   }
 
   /** The report is of the sea that a transition leads to, so the RMS height has to follow. */

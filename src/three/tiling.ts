@@ -1,7 +1,7 @@
 /** Lays a repeating pattern on the sea, so that f32 never meets a large coordinate. */
 import { uniform, vec2 } from "three/tsl";
 import { Vector2, Vector4 } from "three/webgpu";
-import type { Pair, Vec2 } from "./nodes.js";
+import type { Pair, Vec2, Vec4 } from "./nodes.js";
 
 export interface TilingLayout {
   /** The length in m of one unit of the pattern, along its first axis and its second. */
@@ -14,19 +14,34 @@ export interface TilingLayout {
   readonly shift?: Pair;
 }
 
+/**
+ * The pattern's two axes, in units a metre, and its coordinates at the anchor.
+ *
+ * @param anchor The point in m that shaders measure from, in the pattern's own frame.
+ */
+export function layOut(
+  [x, z]: Pair,
+  { size, angle = 0, period = 1, shift = [0, 0] }: TilingLayout,
+): { axes: number[]; offset: Pair } {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const axes = [cos / size[0], sin / size[0], -sin / size[1], cos / size[1]];
+  const wrap = (value: number) => value - period * Math.round(value / period);
+  const [u, v] = [axes[0] * x + axes[1] * z, axes[2] * x + axes[3] * z];
+  return { axes, offset: [wrap(u + shift[0]), wrap(v + shift[1])] };
+}
+
+/** The change in a pattern's coordinates over a step on the sea. */
+export const alongAxes = (axes: Vec4, step: Vec2): Vec2 =>
+  vec2(axes.xy.dot(step), axes.zw.dot(step));
+
 export class Tiling {
   readonly #axes = uniform(new Vector4());
   readonly #offset = uniform(new Vector2());
 
-  /** @param anchor The point in m that shaders measure from, in the pattern's own frame. */
-  place([x, z]: Pair, { size, angle = 0, period = 1, shift = [0, 0] }: TilingLayout): void {
-    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-    const axes = this.#axes.value.set(cos / size[0], sin / size[0], -sin / size[1], cos / size[1]);
-    const wrap = (value: number) => value - period * Math.round(value / period);
-    this.#offset.value.set(
-      wrap(axes.x * x + axes.y * z + shift[0]),
-      wrap(axes.z * x + axes.w * z + shift[1]),
-    );
+  place(anchor: Pair, layout: TilingLayout): void {
+    const { axes, offset } = layOut(anchor, layout);
+    this.#axes.value.fromArray(axes);
+    this.#offset.value.set(...offset);
   }
 
   /** The pattern's coordinates at x and z from the anchor. */
@@ -34,8 +49,7 @@ export class Tiling {
     return this.step(point).add(this.#offset);
   }
 
-  /** The change in the pattern's coordinates over a step on the sea. */
   step(step: Vec2): Vec2 {
-    return vec2(this.#axes.xy.dot(step), this.#axes.zw.dot(step));
+    return alongAxes(this.#axes, step);
   }
 }

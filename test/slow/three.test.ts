@@ -77,6 +77,46 @@ describeGpu("the three.js sea", () => {
     expect(stage.renderer.info.memory.textures).toBe(held);
   });
 
+  test("foam's pattern, ripples and gusts make no jump as the wind turns, and turns again", async () => {
+    const { sea, scene, look } = await openScene({
+      resolution: 64,
+      waves: [{ windSpeed: 12, directionDeg: 0 }],
+      cascades: [{ patchSize: 61 }, { patchSize: 17 }],
+      foam: { resolution: 64, bias: 0.9 },
+      transition: { duration: 1 },
+    });
+    const { ocean } = sea;
+    innermostRing(sea);
+    scene.add(new AmbientLight(0xffffff, 1), new DirectionalLight(0xffffff, 1));
+    const camera = cameraAt([0, 12, 0], [0, 0, 0.1]);
+    const picture = async () => (await look(camera)).map(({ value }) => value[1]);
+    /** The change of the picture over an act and 10 µs about a time, as a share of its contrast. */
+    const change = async (time, act) => {
+      ocean.update(time - 5e-6);
+      const before = await picture();
+      await act?.();
+      ocean.update(time + 5e-6);
+      const after = await picture();
+      const level = mean(before);
+      return rms(before.map((v, at) => v - after[at])) / rms(before.map((v) => v - level));
+    };
+    const turn = (windSpeed, directionDeg) => () =>
+      ocean.configure({ waves: [{ windSpeed, directionDeg }] });
+    ocean.update(99.5);
+    const changes = [
+      await change(100, turn(16, 70)),
+      await change(100.5), // The new wind becomes the stronger,
+      await change(100.6, turn(9, 200)),
+      await change(101.6), // and the third is left alone.
+    ];
+    // New shaders keep the gusts where those winds have blown them.
+    sea.showFoam = false;
+    changes.push(await change(102, () => ocean.configure({ foam: null })));
+    // A jump makes another picture, which differs by up to √2. Without one, what is left is the
+    // rounding of half floats and samplers, at 2⁻⁸ of the contrast at the most.
+    expect(changes.map((share) => share < 2 ** -8 || share)).toEqual(Array(5).fill(true));
+  });
+
   test("glitter holds the light that Cox and Munk's slopes reflect", async () => {
     // The cascade holds none of this wind's waves, so all of 5.12e-3 · 4 is roughness.
     const config = {

@@ -39,6 +39,13 @@ test("a factor in every cascade is one slip, and no fault of shape or spreading"
   expect(faultsOf(report)).toEqual(["variance"]);
 });
 
+test("a broad cos-2s that is normalised on half the circle is more than a factor", () => {
+  const sea = plainSea(64, { waves: [{ ...WIND, spreading: "cos-2s", s: 1 }] });
+  // cos²(θ/2) has ½ + 1/π of its area within a right angle.
+  const window = () => 1 / (1 / 2 + 1 / Math.PI);
+  expect(faultsOf(audit(sea, { times: [0], window }))).toEqual(["spreading"]);
+});
+
 test("the foot of a spectrum in a narrow stated band is its shape alone", () => {
   const sea = plainSea(32, { cascades: [{ patchSize: 60, band: [0.1, 0.8] }] });
   const waves = [{ ...WIND, windSpeed: 12, fetch: 200_000 }];
@@ -141,12 +148,10 @@ test("a stated band must be applied", () => {
 test.each([0, 1])("with an overlap of %i stated, weights belong on the power", (overlap) => {
   const rise = (k) => Math.min(1, Math.max(0, 0.5 + Math.log2(k / 0.6)));
   const window = (k, cascade) => (cascade === 0 ? 1 - rise(k) : rise(k));
-  const claim = overlap && {
-    overlap,
-    cascades: [{ patchSize: 400, band: [0, 0.6] }, { patchSize: 173 }],
-  };
-  const under = (...faults) =>
-    audit(plainSea(128, two), { times: [0], window, faults }, claim || {});
+  // A stated fade is judged from the coarser cascade alone, so the finer may have few modes in it.
+  const stated = { cascades: [{ patchSize: 250, band: [0, 0.6] }, { patchSize: 73 }] };
+  const sea = plainSea(128, overlap ? stated : two);
+  const under = (...faults) => audit(sea, { times: [0], window, faults }, { overlap });
   expect(under().findings).toEqual([]);
   const { findings } = under("weights-on-amplitude");
   expect(faultsOf({ findings })).toEqual(["variance"]);

@@ -131,8 +131,8 @@ function checkSeam(coarse: Reading, fine: Reading): AuditCheck | undefined {
 }
 
 /**
- * A stated overlap, as the coarser cascade shows it with its many modes. Windows of any shape
- * that add up to 1 agree on the mean to within a tenth.
+ * A stated overlap, as the coarser cascade shows it with its many modes. In the fade's middle
+ * third, windows that cross at ½ agree on the mean to within a tenth, and their squares halve it.
  */
 function checkOverlap(reading: Reading): AuditCheck | undefined {
   const { cascade, observed, worth } = reading;
@@ -140,17 +140,19 @@ function checkOverlap(reading: Reading): AuditCheck | undefined {
   const check = checker(cascade.index, "overlap");
   const [, , from, to] = windowEdges(cascade.band);
   const isThere = Math.abs(Math.log(filledBand(reading)[1] / to)) < Math.log(to / from) / 4;
-  const { count, slack, measured, claimed } = windowMean(reading, from, to);
+  const [start, end] = [1 / 3, 2 / 3].map((share) => from * (to / from) ** share);
+  const { count, slack, measured, claimed } = windowMean(reading, start, end);
   if (to - from < 4 * observed.step || count < FEWEST) {
     return check.unjudged("too few modes in the fade, or on either side of it");
   }
   if (!isThere) return check.unjudged(`the waves do not fade out from ${stretch(from, to)}`);
+  // A window between ¼ and ¾ raises the draws' variance by a quarter at most.
   const ratio = boundedRatio(
     measured / claimed,
-    (worth * count) / 2,
+    (worth * count) / 1.25,
     slack + levelSlack(reading) + 0.07,
   );
-  const detail = `the fade from ${stretch(from, to)} holds ${formatFigure(ratio.factor)} times the claim`;
+  const detail = `the middle of the fade from ${stretch(from, to)} holds ${formatFigure(ratio.factor)} times the claim`;
   return check.ratio(ratio, `${detail}; sees ${percent(ratio.most - 1)}`);
 }
 

@@ -116,7 +116,10 @@ function likeliest(readings: readonly Reading[], list: Suspect[], config: OceanC
         ? shiftedPeak(bestShift(shift, [1.05, 1.016], thorough))
         : suspect,
     );
-  const [best] = rank(finalists, thorough);
+  const [best] = rank(
+    [...new Set([...finalists, ...list.filter(({ isFaint }) => isFaint)])],
+    thorough,
+  );
   return best?.evidence >= LEAST_EVIDENCE ? best.suspect : undefined;
 }
 

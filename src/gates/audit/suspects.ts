@@ -22,6 +22,8 @@ export interface Suspect {
   readonly doubt?: number;
   /** It leaves the level open, so a factor on the variance is no second fault. */
   readonly movesLevel?: boolean;
+  /** It may be no more than a small constant factor, which a few samples cannot show. */
+  readonly isFaint?: boolean;
 }
 
 /** The doubt of a suspect that has a fitted number. */
@@ -143,6 +145,16 @@ const SHAPES = ofKind("spectrum-shape", [
   ],
 ]);
 
+const HALF_CIRCLE: Suspect = {
+  fault: "spreading",
+  cause: "D is normalised on half of the circle and used on all of it",
+  change: withLobe((lobe) => {
+    const share = frontShare(lobe);
+    return (angle) => lobe(angle) / share;
+  }),
+  isFaint: true,
+};
+
 const SPREADINGS = ofKind("spreading", [
   [
     "cos² is taken over the whole circle, so D integrates to 2 and half the waves run upwind",
@@ -157,13 +169,6 @@ const SPREADINGS = ofKind("spreading", [
     "as much travels upwind as downwind, so the waves stand: a(−k) may be taken from the cell of k",
     withLobe((lobe) => (angle) => (lobe(angle) + lobe(opposite(angle))) / 2),
     1,
-  ],
-  [
-    "D is normalised on half of the circle and used on all of it",
-    withLobe((lobe) => {
-      const share = frontShare(lobe);
-      return (angle) => lobe(angle) / share;
-    }),
   ],
   [
     "D is cut off and normalised on the downwind half of the circle",
@@ -228,6 +233,7 @@ export function suspects(turn: number): Suspect[] {
   return [
     ...SHAPES,
     ...SPREADINGS,
+    HALF_CIRCLE,
     ...DIRECTIONS,
     ...LEAKS,
     { fault: "dispersion", cause: BRACKET_CAUSE, change: seededOn(misplacedBracket) },

@@ -30,6 +30,18 @@ async function simulated(seed: number): Promise<Capture> {
   return { config, frames };
 }
 
+const rise = (k: number) => Math.min(1, Math.max(0, 0.5 + Math.log2(k / 0.3)));
+const fading = plainPort(
+  { ...deep, resolution: 64, cascades: [{ patchSize: 400, band: [0, 0.3] }, { patchSize: 173 }] },
+  { window: (k, cascade) => (cascade === 0 ? 1 - rise(k) : rise(k)) },
+);
+
+/** A fade over one octave, of another shape than ours. */
+function faded(seed: number): Capture {
+  const { config, frames } = fading(seed);
+  return { config: { ...config, overlap: 1 }, frames };
+}
+
 const KINDS: Record<string, (seed: number) => Capture | Promise<Capture>> = {
   "deep, f32, whole grid, P at centres": plainPort(deep, { times, fields: ["dx"] }),
   "shallow with a current, f16, P averaged": plainPort(shallow, {
@@ -59,6 +71,15 @@ const KINDS: Record<string, (seed: number) => Capture | Promise<Capture>> = {
       subsamples: 2,
       window: (k, cascade) => Number(k < 0.36 === (cascade === 0)),
     },
+  ),
+  "two cascades, f32, a stated overlap, 64²": faded,
+  "two cascades, f16, the coarser empty": plainPort(
+    {
+      ...deep,
+      waves: [{ ...wind, fetch: 20_000 }],
+      cascades: [{ patchSize: 400 }, { patchSize: 100 }],
+    },
+    { precision: "f16", window: (k, cascade) => Number(k < 0.06 === (cascade === 0)) },
   ),
   "our own, two cascades, shallow with a current": simulated,
 };

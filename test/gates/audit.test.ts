@@ -51,7 +51,7 @@ test("a cascade may be empty only where its neighbour holds its waves", () => {
   const fineFrom = (edge) =>
     auditOcean(plainPort(sea, { window: (k, cascade) => Number(cascade === 1 && k > edge) })());
   expect(fineFrom(0.06).findings).toEqual([]);
-  expect(fineFrom(0.16).findings).toMatchObject([{ fault: "variance", factor: 0 }]);
+  expect(fineFrom(0.23).findings).toMatchObject([{ fault: "variance", factor: 0 }]);
 });
 
 test("the cube-root law of the peak passes with a note, where the patch can tell it", () => {

@@ -37,8 +37,11 @@ export function isCovered({ cascade }: Survey, all: readonly Survey[], config: O
   return all.some(({ observed: { index, step, size }, extent: { filled, cut } }) => {
     if (index === cascade.index || filled[1] === 0) return false;
     // Waves that are under a neighbour's rounding may still be in its band.
-    const kMin = Math.max(cascade.band.kMin, step * (cut[0] ? filled[0] : 1));
-    const kMax = Math.min(cascade.band.kMax, step * (cut[1] ? filled[1] : size / 2));
+    const kMin = Math.max(
+      cascade.band.kMin,
+      step * (cut[0] ? Math.max(1, filled[0] - EDGE_BLUR) : 1),
+    );
+    const kMax = Math.min(cascade.band.kMax, step * (cut[1] ? filled[1] + EDGE_BLUR : size / 2));
     const band = { kMin, kMax, fadeIn: 0, fadeOut: 0 };
     return kMin < kMax && bandVariance({ ...cascade, band }) > claimed / 2;
   });

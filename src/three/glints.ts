@@ -10,8 +10,8 @@ import { noise } from "./noise.js";
 
 /** How fast a glint comes and goes, in rad/s. */
 const TWINKLE = 7;
-/** In m. The pattern starts afresh after this distance, which no eye can tell from a twinkle. */
-const PERIOD = 1024;
+/** In m. The pattern starts afresh after this distance, within which f32 holds a tenth of a cell. */
+const PERIOD = 8192;
 
 /**
  * A log-normal factor of mean 1. Its noise is fixed to the sea, in cells whose sides are powers of

@@ -3,7 +3,7 @@ import GUI from "lil-gui";
 import { type OceanConfig, presets, qualities } from "spectral-ocean";
 import { saveConfig } from "./files.js";
 import { element, say, sayError } from "./page.js";
-import { encodeState, LIVE, POSES, START_NAMES } from "./state.js";
+import { encodeState, POSES, START_NAMES } from "./state.js";
 import type { Viewer } from "./viewer.js";
 
 /** A field, its label, and its slider's least value, greatest value and step. */
@@ -23,24 +23,25 @@ const SEA_SLIDERS: Slider<OceanConfig>[] = [
   ["timeScale", "speed of time", 0, 4, 0.05],
 ];
 
+/** A configuration has its preset and its tier written out, so a link or a file keeps neither name. */
+const NO_NAMES = { preset: "…", quality: "…" };
+
 function addSea(folder: GUI, viewer: Viewer): void {
   const config = viewer.ocean.getConfig();
-  // A loaded sea may have no transition, and would jump.
-  const transition = config.transition ? undefined : LIVE.transition;
   for (const [at, wave] of config.waves.entries()) {
     for (const [field, label, ...range] of WAVE_SLIDERS) {
       if (wave[field] === undefined) continue;
       folder
         .add(wave, field, ...range)
         .name(config.waves.length > 1 ? `${at + 1}: ${label}` : label)
-        .onFinishChange(() => viewer.configure({ transition, waves: config.waves }));
+        .onFinishChange(() => viewer.configure({ waves: config.waves }));
     }
   }
   for (const [field, label, ...range] of SEA_SLIDERS) {
     folder
       .add(config, field, ...range)
       .name(label)
-      .onFinishChange(() => viewer.configure({ transition, [field]: config[field] }));
+      .onFinishChange(() => viewer.configure({ [field]: config[field] }));
   }
   folder
     .add({ foam: config.foam?.enabled ? config.foam.amount : 0 }, "foam", 0, 5, 0.05)
@@ -121,12 +122,15 @@ function addActions(gui: GUI, viewer: Viewer): void {
 
 export function addControls(viewer: Viewer): void {
   const gui = new GUI({ title: "Controls" }).open(innerWidth >= 800);
-  // A configuration has its preset and its tier written out, so a link keeps neither name.
-  const names = location.hash ? { preset: "…", quality: "…" } : { ...START_NAMES };
+  const names = { ...(location.hash ? NO_NAMES : START_NAMES) };
   gui.add(names, "preset", presets()).onChange((preset: string) => viewer.configure({ preset }));
   gui
     .add(names, "quality", qualities())
     .onChange((quality: string) => viewer.configure({ quality }));
+  viewer.addEventListener("load", () => {
+    Object.assign(names, NO_NAMES);
+    for (const controller of gui.controllers) controller.updateDisplay();
+  });
 
   for (const [title, fill] of Object.entries({ Sea: addSea, Shore: addShore, View: addView })) {
     const folder = gui.addFolder(title);

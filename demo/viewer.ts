@@ -1,4 +1,4 @@
-/** The scene and its frame loop. It sends the event "sea" when the sea has changed. */
+/** The scene and its frame loop. It sends "sea" after any change of sea, and "load" for a new one. */
 import type { OceanConfigInput } from "spectral-ocean";
 import { createOceanMesh, type OceanMesh, OceanSky } from "spectral-ocean/three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
@@ -14,7 +14,7 @@ import { checkHeight, type HeightCheck } from "./drawn-height.js";
 import { GpuClock } from "./gpu-clock.js";
 import { Island } from "./island.js";
 import { element, say, sayError } from "./page.js";
-import { type Look, POSES, type Pose, type State } from "./state.js";
+import { LIVE, type Look, POSES, type Pose, type State } from "./state.js";
 import { ISLAND_GROUND, island } from "./terrain.js";
 
 /** The longest step in s. After a stall the sea carries on, and keeps its foam. */
@@ -97,9 +97,12 @@ export class Viewer extends EventTarget {
     };
   }
 
-  /** Merges a patch into the running sea. */
+  /** Merges a patch into the running sea. A loaded one may have no transition, and would jump. */
   configure(patch: OceanConfigInput): Promise<boolean> {
-    return this.#change(() => this.ocean.configure(patch));
+    return this.#change(() => {
+      const transition = this.ocean.getConfig().transition ? undefined : LIVE.transition;
+      return this.ocean.configure({ transition, ...patch });
+    });
   }
 
   /** Replaces the sea with a whole new one, past the end of any transition that it was saved in. */
@@ -111,17 +114,15 @@ export class Viewer extends EventTarget {
       this.#scene.remove(this.#sea).add(sea);
       this.#sea.dispose();
       this.#sea = sea;
+      this.dispatchEvent(new Event("load"));
     });
   }
 
-  /** Raises the island and flies to it, or takes it away. */
+  /** Raises the island, or takes it away. */
   showIsland(shown: boolean): Promise<boolean> {
-    return this.#change(async () => {
-      await (shown
-        ? this.ocean.setGround(island, ISLAND_GROUND)
-        : this.ocean.setGround(null, null));
-      this.moveTo(shown ? POSES.island : POSES.sea);
-    });
+    return this.#change(() =>
+      shown ? this.ocean.setGround(island, ISLAND_GROUND) : this.ocean.setGround(null, null),
+    );
   }
 
   moveTo({ position, target }: Pose): void {
@@ -160,6 +161,9 @@ export class Viewer extends EventTarget {
         sayError(error);
         return false;
       } finally {
+        // The open sea's camera would stand inside the island, and the island's is far from the buoys.
+        const { ground } = this.ocean;
+        if (!ground !== !this.#island) this.moveTo(ground ? POSES.island : POSES.sea);
         this.#followGround();
         this.#shown = "";
         this.dispatchEvent(new Event("sea"));

@@ -7,7 +7,8 @@ import { decode } from "fast-png";
 import { createOcean } from "spectral-ocean";
 import { build, preview } from "vite";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { encodeState } from "../../demo/state.js";
+import { encodeState, POSES } from "../../demo/state.js";
+import { SURFACE_DEFAULTS } from "../../src/config/surface-schema.js";
 import { describeBrowser, launch, openPage, SOFTWARE_WEBGPU } from "../support/browser.js";
 import { REALTIME } from "../support/buoy-files.js";
 
@@ -152,9 +153,11 @@ describeBrowser("the viewer, built to static files", () => {
     expect(seen).toHaveLength(7);
   });
 
-  test("restores the very picture from its link", async () => {
+  test("restores the sea, the clock and the view from its link", async () => {
     await enter("toward (°)", "120");
     await page.evaluate(() => viewer.ocean.update(20));
+    // A link does not hold where earlier winds have blown the gusts.
+    await page.evaluate(() => Object.assign(viewer.look, { showDetail: false }));
     const [state, before] = [await page.evaluate(() => viewer.state), await picture()];
     await control("Copy link").locator("button").click();
     await page.waitForFunction(() => document.querySelector("#message").textContent);
@@ -163,18 +166,31 @@ describeBrowser("the viewer, built to static files", () => {
     const restored = await page.evaluate(() => viewer.state);
     expect({ ...restored, camera: null }).toEqual({ ...state, camera: null });
     expect(difference(before, await picture())).toBeLessThan(1);
+    await page.evaluate(() => Object.assign(viewer.look, { showDetail: true }));
   });
 
   test("saves its configuration, and takes it back as Notepad would save it", async () => {
+    const changed = ([name, value]) => [
+      name,
+      typeof value === "number" ? 0.9 * value : [0.1, 0.3, 0.4],
+    ];
+    const looks = {
+      surface: Object.fromEntries(Object.entries(SURFACE_DEFAULTS).map(changed)),
+      level: 0.5,
+    };
+    await page.evaluate((patch) => viewer.configure(patch), looks);
     const download = page.waitForEvent("download");
     await control("Save configuration").locator("button").click();
     const text = readFileSync(await (await download).path(), "utf8");
+    expect(JSON.parse(text)).toMatchObject(looks);
     await changing(() => control("preset").locator("select").selectOption("calm"));
     expect(await page.evaluate(() => viewer.ocean.getConfig())).not.toEqual(JSON.parse(text));
     await changing(() =>
       drop([{ name: "sea.json", text: `\uFEFF${text.replaceAll("\n", "\r\n")}` }]),
     );
     expect(await page.evaluate(() => viewer.ocean.getConfig())).toEqual(JSON.parse(text));
+    expect(await control("preset").locator(".lil-display").textContent()).toBe("…");
+    await changing(() => drop([{ name: "small.json", text: JSON.stringify(SMALL) }]));
   });
 
   test("names what is wrong with a file, as text, and runs on", async () => {
@@ -206,6 +222,8 @@ describeBrowser("the viewer, built to static files", () => {
     expect(await message()).toBe("The record of 2021-03-04T00:40:00Z");
     // The record has m0 = 1 m².
     expect(await page.evaluate(() => viewer.ocean.report.hs.target)).toBeCloseTo(4, 2);
+    // The island went with the old sea, so the camera has come up from under it.
+    expect(await page.evaluate(() => viewer.state.camera.target)).toEqual(POSES.sea.target);
   });
 
   test("runs, and times the GPU", async () => {

@@ -105,6 +105,9 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
    */
   update(camera: Camera, dt = 0): void {
     const sea = this.#live;
+    if (camera?.isCamera !== true) {
+      throw new TypeError("camera must be a three.js camera, as in update(camera, dt).");
+    }
     const { x, z } = camera.getWorldPosition(this.#eye);
     this.ocean.setViewer(x, z);
     if (dt !== 0) this.ocean.advance(dt);
@@ -121,7 +124,8 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
 
   /**
    * Lights a material as things are lit under this sea: with caustics, by what the water lets down,
-   * and darker where it is wet. It lasts until the material or the mesh is disposed of.
+   * and darker where it is wet. It lasts until the material or the mesh is disposed of, or
+   * another sea takes the material.
    */
   submerge(material: NodeMaterial): void {
     this.#submerged.add(material, this.#live);

@@ -15,6 +15,7 @@ import { DataTexture, type Node, SRGBColorSpace, type Texture, Vector2 } from "t
 import { z } from "zod";
 import { parseFields } from "../config/parse.js";
 import { between, finite, must, positive, whole } from "../config/quantity.js";
+import { parseOptions } from "./options.js";
 
 /** Red, green and blue in sRGB, and opacity, each from 0 to 1. They are kept to 8 bits. */
 export type CellColor = readonly [number, number, number, number];
@@ -31,7 +32,7 @@ export interface CellOverlayOptions {
   readonly sprite?: Texture;
 }
 
-const optionsSchema = z.strictObject({
+const optionsSchema = z.object({
   columns: whole(1, 4096),
   rows: whole(1, 4096),
   cellSize: positive(1e6, "m").default(1),
@@ -54,7 +55,7 @@ export class CellOverlay {
   readonly #saved: Uint8ClampedArray[] = [];
 
   constructor(options: CellOverlayOptions) {
-    const { columns, rows, cellSize, origin, sprite } = parseFields(optionsSchema, options);
+    const { columns, rows, cellSize, origin, sprite } = parseOptions(optionsSchema, options);
     this.columns = columns;
     this.rows = rows;
     this.cellSize = cellSize;
@@ -130,6 +131,11 @@ export class CellOverlay {
 
   /** A ground colour with the cells laid over it, in linear light: for a material's `colorNode`. */
   over(ground: Node<"vec3">): Node<"vec3"> {
+    if (ground?.isNode !== true) {
+      throw new TypeError(
+        'ground must be a colour node, such as materialColor or color("#bfaf90") from "three/tsl".',
+      );
+    }
     const place = positionWorld.xz.sub(this.#origin).div(this.cellSize);
     const cell = floor(place);
     const inside = all(cell.equal(cell.clamp(0, vec2(this.columns - 1, this.rows - 1))));

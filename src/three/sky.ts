@@ -23,6 +23,7 @@ import {
 } from "three/webgpu";
 import { z } from "zod";
 import { between, finite } from "../config/quantity.js";
+import { parseOptions } from "./options.js";
 import { airMass, OVERCAST, RAYLEIGH_DEPTH, SUN_IRRADIANCE, skyRadiance } from "./sky-shader.js";
 
 export interface SkyOptions {
@@ -36,7 +37,7 @@ export interface SkyOptions {
   readonly haze?: number;
 }
 
-const optionsSchema = z.strictObject({
+const optionsSchema = z.object({
   elevationDeg: between(0, 90, "degrees").default(25),
   directionDeg: finite("degrees").default(200),
   cloudCover: between(0, 1).default(0.35),
@@ -85,12 +86,8 @@ export class OceanSky extends Group {
 
   /** Changes some options. The next frame paints the texture again. */
   set(options: SkyOptions): void {
-    const parsed = optionsSchema.safeParse({ ...this.#options, ...options });
-    if (!parsed.success) {
-      const [{ path, message }] = parsed.error.issues;
-      throw new RangeError([...path, message].join(" "));
-    }
-    const { elevationDeg, directionDeg, cloudCover, haze } = parsed.data;
+    const parsed = parseOptions(optionsSchema, options, this.#options);
+    const { elevationDeg, directionDeg, cloudCover, haze } = parsed;
     const { sun, sunlight } = this.#uniforms;
     const angles = [90 - elevationDeg, 90 - directionDeg].map(MathUtils.degToRad);
     sun.value.setFromSphericalCoords(1, angles[0], angles[1]);
@@ -101,7 +98,7 @@ export class OceanSky extends Group {
     this.sun.position.copy(sun.value).multiplyScalar(SUN_DISTANCE);
     this.sun.color.setFromVector3(sunlight.value);
     this.sun.intensity = SUN_IRRADIANCE * (1 - MathUtils.smoothstep(cloudCover, ...OVERCAST));
-    this.#options = parsed.data;
+    this.#options = parsed;
     this.#painted = false;
   }
 

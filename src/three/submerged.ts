@@ -34,6 +34,9 @@ type Hooks = {
   customProgramCacheKey(): string;
 };
 
+/** A material lies under one sea at a time. */
+const holders = new WeakMap<NodeMaterial, Submerged>();
+
 /** The materials that lie under one sea. */
 export class Submerged {
   /** Each material's own methods. */
@@ -47,7 +50,10 @@ export class Submerged {
         "material must be a lit node material, such as MeshStandardNodeMaterial.",
       );
     }
-    if (this.#materials.has(material)) return;
+    const holder = holders.get(material);
+    if (holder === this) return;
+    if (holder) holder.#forget({ target: material });
+    holders.set(material, this);
     const { setupLightingModel, customProgramCacheKey }: Hooks = material;
     this.#materials.set(material, { setupLightingModel, customProgramCacheKey });
     const hooks: Hooks = {
@@ -74,5 +80,6 @@ export class Submerged {
     Object.assign(target, this.#materials.get(target), { needsUpdate: true });
     target.removeEventListener("dispose", this.#forget);
     this.#materials.delete(target);
+    holders.delete(target);
   };
 }

@@ -1,6 +1,12 @@
 import { createOcean } from "spectral-ocean";
 import { createOceanMesh, OceanMesh, OceanSky } from "spectral-ocean/three";
-import { AmbientLight, MeshStandardMaterial } from "three/webgpu";
+import {
+  AmbientLight,
+  Mesh,
+  MeshLambertNodeMaterial,
+  MeshStandardMaterial,
+  PlaneGeometry,
+} from "three/webgpu";
 import { expect, test } from "vitest";
 import { describeGpu } from "../support/gpu.js";
 import {
@@ -85,8 +91,29 @@ describeGpu("the three.js mesh", () => {
     expect(() => sea.update(cameraAt([0, 1, 0], [1, 0, 0]))).toThrow(/disposed/);
   });
 
-  test("refuses an unknown view, a plain material and a step back", async () => {
+  test("a material passes from one sea to the next, and the last leaves it as it was", async () => {
+    const { sea, scene, stage } = await openScene(MIRROR);
+    const first = new OceanMesh(sea.ocean);
+    const material = new MeshLambertNodeMaterial();
+    const floor = new Mesh(new PlaneGeometry(50, 50).rotateX(-Math.PI / 2), material);
+    floor.position.y = -3;
+    scene.remove(sea).add(floor, new AmbientLight(0xffffff, Math.PI));
+    const red = async () => (await stage.values(scene, cameraAt([0, 1, 0], [0, -3, 0.01])))[0];
+    const dry = await red();
+    first.submerge(material);
+    const wet = await red();
+    expect(wet).toBeLessThan(dry / 2);
+    sea.submerge(material);
+    expect(await red()).toBe(wet);
+    first.dispose();
+    expect(await red()).toBe(wet);
+    sea.dispose();
+    expect(await red()).toBe(dry);
+  });
+
+  test("refuses an unknown view, a plain material, a missing camera and a step back", async () => {
     const { sea } = await openScene(MIRROR);
+    expect(() => sea.update(0.016)).toThrow(/^camera must be /);
     expect(() => Object.assign(sea, { view: "normals" })).toThrow(/view must be one of final, /);
     expect(() => sea.submerge(new MeshStandardMaterial())).toThrow(/lit node material/);
     expect(() => sea.update(cameraAt([0, 1, 0], [1, 0, 0]), -1)).toThrow(/dt must be/);
@@ -105,7 +132,9 @@ test("a renderer or an ocean without WebGPU is refused by name", async () => {
 test("the sky's sun stands where it is told, and a bad option changes nothing", () => {
   const sky = new OceanSky({ elevationDeg: 30, directionDeg: 90 });
   expect(() => sky.set({ directionDeg: 0, cloudCover: 2 })).toThrow(/^cloudCover must be /);
-  sky.set({ haze: 0.1 });
+  expect(() => sky.set(25)).toThrow(/^options must be an object, got 25/);
+  expect(() => sky.set({ elevation: 3 })).toThrow(/^"elevation" is not an option.* elevationDeg/);
+  sky.set({ haze: 0.1, directionDeg: undefined });
   const { x, y, z } = sky.sun.position.clone().normalize();
   expect(worst([x, y - 0.5, z - Math.sqrt(3) / 2])).toBeLessThan(1e-15);
 });

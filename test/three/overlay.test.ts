@@ -64,6 +64,8 @@ test("a bad size, cell or colour is refused, and changes nothing", () => {
   expect(() => new CellOverlay({ columns: 1, rows: 1, sprite: "a.png" })).toThrow(/^sprite must/);
   const overlay = new CellOverlay({ columns: 2, rows: 2 });
   expect(() => Object.assign(overlay, { origin: [1] })).toThrow(/^origin must be a pair/);
+  expect(() => new CellOverlay()).toThrow(/^options must be an object/);
+  expect(() => overlay.over(null)).toThrow(/^ground must be a colour node/);
   expect(() => overlay.paint(2, 0, RED)).toThrow("(1, 1), got (2, 0)");
   expect(() => overlay.paint(0, 1, [255, 0, 0, 1])).toThrow(/^color\[0\] must be from 0 to 1/);
   expect(overlay.read(0, 1)).toEqual(NONE);

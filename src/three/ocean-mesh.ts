@@ -81,6 +81,7 @@ export class OceanMesh extends Mesh<BufferGeometry, OceanMaterial> {
     this.ocean = ocean;
     this.frustumCulled = false;
     this.add(this.#volume);
+    this.#volume.layers = this.layers;
     this.#bind();
     this.#follow();
   }

@@ -14,7 +14,8 @@ import {
 import { DataTexture, type Node, SRGBColorSpace, type Texture, Vector2 } from "three/webgpu";
 import { z } from "zod";
 import { parseFields } from "../config/parse.js";
-import { between, finite, must, positive, whole } from "../config/quantity.js";
+import { between, finite, must, positive, shown, whole } from "../config/quantity.js";
+import { checkPosition } from "../surface/queries.js";
 import { parseOptions } from "./options.js";
 
 /** Red, green and blue in sRGB, and opacity, each from 0 to 1. They are kept to 8 bits. */
@@ -80,6 +81,7 @@ export class CellOverlay {
 
   /** The column and row that hold a world position in m, or undefined outside the grid. */
   cellAt(x: number, z: number): [number, number] | undefined {
+    checkPosition(x, z);
     const column = Math.floor((x - this.origin[0]) / this.cellSize);
     const row = Math.floor((z - this.origin[1]) / this.cellSize);
     return this.#holds(column, row) ? [column, row] : undefined;
@@ -161,7 +163,7 @@ export class CellOverlay {
   #offset(column: number, row: number): number {
     if (this.#holds(column, row)) return 4 * (row * this.columns + column);
     throw new RangeError(
-      `a cell must be whole numbers from (0, 0) to (${this.columns - 1}, ${this.rows - 1}), got (${column}, ${row})`,
+      `a cell must be whole numbers from (0, 0) to (${this.columns - 1}, ${this.rows - 1}), got (${shown(column)}, ${shown(row)})`,
     );
   }
 }

@@ -75,6 +75,7 @@ export class OceanSky extends Group {
     this.texture = this.#target.texture;
     this.set(options);
     this.add(this.sun, this.#background);
+    this.#background.layers = this.layers;
     // The background is drawn first, so the texture is ready for all that it lights.
     this.#background.onBeforeRender = (renderer) => {
       if (this.#painted) return;
@@ -110,6 +111,8 @@ export class OceanSky extends Group {
       material.dispose();
     }
     this.#target.dispose();
+    // three.js frees its filtered copy on the texture's own event, which the target does not send.
+    this.texture.dispose();
     this.sun.dispose();
     super.dispose();
   }
@@ -128,6 +131,7 @@ export class OceanSky extends Group {
       1,
     );
     const dome = new Mesh(new BoxGeometry(), material);
+    dome.raycast = () => {}; // On the CPU it is a box of 1 m at the origin.
     return Object.assign(dome, { frustumCulled: false, renderOrder: -Number.MAX_SAFE_INTEGER });
   }
 }

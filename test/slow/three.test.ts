@@ -229,4 +229,18 @@ describeGpu("the three.js sea", () => {
     expect(Math.abs(mirrored / after - 1)).toBeLessThan(0.06);
     sky.dispose();
   });
+
+  test("a sky frees the filtered copy that three.js makes of it", async () => {
+    const { stage, sea, scene, look } = await openScene(MIRROR);
+    sea.geometry.setDrawRange(0, 6);
+    const heldAfterASky = async () => {
+      const sky = new OceanSky({ cloudCover: 0 });
+      scene.add(sky).environment = sky.texture;
+      await look(cameraAt([0, 10, 0], [0, 0, 0.1]));
+      sky.dispose();
+      return stage.renderer.info.memory.textures;
+    };
+    // The first leaves what the renderer keeps for all filtering.
+    expect(await heldAfterASky()).toBe(await heldAfterASky());
+  });
 });

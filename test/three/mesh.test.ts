@@ -6,6 +6,8 @@ import {
   MeshLambertNodeMaterial,
   MeshStandardMaterial,
   PlaneGeometry,
+  Raycaster,
+  Vector3,
 } from "three/webgpu";
 import { expect, test } from "vitest";
 import { describeGpu } from "../support/gpu.js";
@@ -89,6 +91,18 @@ describeGpu("the three.js mesh", () => {
     expect(scene.children).toEqual([]);
     expect(() => sea.ocean.time).toThrow(/destroyed/);
     expect(() => sea.update(cameraAt([0, 1, 0], [1, 0, 0]))).toThrow(/disposed/);
+  });
+
+  test("no unseen part of the sea or the sky is hit by a ray, or stays behind on a layer", async () => {
+    const { sea, scene, look } = await openScene(MIRROR);
+    const sky = new OceanSky();
+    scene.add(sky);
+    const ray = new Raycaster(new Vector3(0.1, 0.2, 9), new Vector3(0, 0, -1));
+    expect(ray.intersectObject(scene).map(({ object }) => object.material.name)).toEqual([]);
+    for (const object of [sea, sky]) object.layers.set(1);
+    const pixels = await look(cameraAt([0, -2, 0], [1, -2, 0]));
+    expect(worst(pixels.map(({ alpha }) => alpha))).toBe(0);
+    sky.dispose();
   });
 
   test("a material passes from one sea to the next, and the last leaves it as it was", async () => {

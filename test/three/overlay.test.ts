@@ -67,6 +67,8 @@ test("a bad size, cell or colour is refused, and changes nothing", () => {
   expect(() => new CellOverlay()).toThrow(/^options must be an object/);
   expect(() => overlay.over(null)).toThrow(/^ground must be a colour node/);
   expect(() => overlay.paint(2, 0, RED)).toThrow("(1, 1), got (2, 0)");
+  expect(() => overlay.paint("1", 0, RED)).toThrow('got ("1", 0)');
+  expect(() => overlay.cellAt({ x: 1, z: 1 })).toThrow(/^a position must be two finite numbers/);
   expect(() => overlay.paint(0, 1, [255, 0, 0, 1])).toThrow(/^color\[0\] must be from 0 to 1/);
   expect(overlay.read(0, 1)).toEqual(NONE);
 });

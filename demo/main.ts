@@ -2,7 +2,7 @@
 import { addControls } from "./controls.js";
 import { openDevice } from "./device.js";
 import { loadFiles, onFiles } from "./files.js";
-import { element, say, sayError } from "./page.js";
+import { sayError, sayUnlessWarned } from "./page.js";
 import { addPanel } from "./panel.js";
 import { decodeState } from "./state.js";
 import { Viewer } from "./viewer.js";
@@ -10,14 +10,13 @@ import { Viewer } from "./viewer.js";
 async function start(): Promise<void> {
   const device = await openDevice();
   const viewer = await Viewer.start(device, await decodeState(location.hash.slice(1)));
-  say();
+  sayUnlessWarned();
   addPanel(viewer);
   addControls(viewer);
   onFiles(async (files) => {
     try {
       const { config, title } = await loadFiles(files, viewer.ocean.getConfig());
-      // Warnings about the file matter more than its name.
-      if ((await viewer.load(config)) && !element("message").textContent) say(title);
+      if (await viewer.load(config)) sayUnlessWarned(title);
     } catch (error) {
       sayError(error);
     }

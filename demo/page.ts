@@ -14,9 +14,28 @@ export function fillTable(id: string, rows: readonly (readonly string[])[]): voi
   for (const row of rows) table.insertRow().append(...row.map((text) => withText("td", text)));
 }
 
+/** More would cover the sea. */
+const MOST_WARNINGS = 5;
+
+/** Those that the line at the foot of the page holds. */
+let warnings: readonly string[] = [];
+
 /** Shows a line at the foot of the page, or hides it. */
 export function say(text = "", kind: "error" | "note" = "note"): void {
+  warnings = [];
   Object.assign(element("message"), { textContent: text, className: kind });
+}
+
+/** Adds to the warnings that are shown. */
+export function warn(text: string): void {
+  const all = [...warnings, text];
+  const more = all.length - MOST_WARNINGS;
+  say(all.slice(0, MOST_WARNINGS).join(" ") + (more > 0 ? ` And ${more} more.` : ""));
+  warnings = all;
+}
+
+export function sayUnlessWarned(text = ""): void {
+  if (warnings.length === 0) say(text);
 }
 
 export function sayError(error: unknown): void {

@@ -70,6 +70,11 @@ export async function encodeState(state: State): Promise<string> {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
+const DAMAGED = "This link is cut off or damaged. Remove the part from # on.";
+
+const isPoint = (point: unknown) =>
+  Array.isArray(point) && point.length === 3 && point.every(Number.isFinite);
+
 /** The state that a link holds, over the starting one. */
 export async function decodeState(hash: string): Promise<State> {
   if (hash === "") return structuredClone(START);
@@ -78,8 +83,11 @@ export async function decodeState(hash: string): Promise<State> {
     const bytes = Uint8Array.from(atob(decodeURIComponent(hash)), (byte) => byte.charCodeAt(0));
     saved = await through(bytes, new DecompressionStream("deflate")).json();
   } catch (cause) {
-    throw new Error("This link is cut off or damaged. Remove the part from # on.", { cause });
+    throw new Error(DAMAGED, { cause });
   }
+  if (typeof saved?.version !== "number") throw new Error(DAMAGED);
   if (saved.version !== 1) throw new Error("This link was made by a newer viewer.");
-  return { ...START, ...saved, look: { ...START.look, ...saved.look } };
+  const state = { ...START, ...saved, look: { ...START.look, ...saved.look } };
+  if (![state.camera?.position, state.camera?.target].every(isPoint)) throw new Error(DAMAGED);
+  return state;
 }

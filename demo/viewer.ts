@@ -13,7 +13,7 @@ import { Buoys } from "./buoys.js";
 import { checkHeight, type HeightCheck } from "./drawn-height.js";
 import { GpuClock } from "./gpu-clock.js";
 import { Island } from "./island.js";
-import { element, say, sayError } from "./page.js";
+import { element, say, sayError, warn } from "./page.js";
 import { LIVE, type Look, POSES, type Pose, type State } from "./state.js";
 import { ISLAND_GROUND, island } from "./terrain.js";
 
@@ -22,7 +22,7 @@ const LONGEST_FRAME = 0.1;
 
 /** A configuration with a `ground` is given the island's heights. */
 async function makeSea(renderer: WebGPURenderer, config: OceanConfigInput): Promise<OceanMesh> {
-  const sea = await createOceanMesh(renderer, config, { onWarning: (warning) => say(warning) });
+  const sea = await createOceanMesh(renderer, config, { onWarning: warn });
   if (sea.ocean.getConfig().ground) await sea.ocean.setGround(island);
   return sea;
 }

@@ -7,7 +7,7 @@ import { decode } from "fast-png";
 import { createOcean } from "spectral-ocean";
 import { build, preview } from "vite";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
-import { encodeState, POSES } from "../../demo/state.js";
+import { decodeState, encodeState, POSES } from "../../demo/state.js";
 import { SURFACE_DEFAULTS } from "../../src/config/surface-schema.js";
 import { describeBrowser, launch, openPage, SOFTWARE_WEBGPU } from "../support/browser.js";
 import { REALTIME } from "../support/buoy-files.js";
@@ -202,6 +202,19 @@ describeBrowser("the viewer, built to static files", () => {
     expect(await page.evaluate(() => viewer.ocean.getConfig())).toEqual(before);
   });
 
+  test("names every misspelt field of a file or a link", async () => {
+    const config = { ...SMALL, chopiness: 2, wavs: [] };
+    await changing(() => drop([{ name: "typos.json", text: JSON.stringify(config) }]));
+    expect(await message()).toMatch(/chopiness is unknown.* wavs is unknown/);
+
+    const other = await openPage(browser);
+    const state = { version: 1, config: { ...config, resolution: 8 }, look: { paused: true } };
+    await other.page.goto(`${address}#${await encodeState(state)}`);
+    await other.page.waitForFunction(() => globalThis.viewer);
+    expect(await other.page.locator("#message").textContent()).toBe(await message());
+    await other.page.close();
+  });
+
   test("raises the island, charts it, and looks at it from below", async () => {
     await changing(() => control("island").locator("input").check());
     const charted = await picture();
@@ -240,6 +253,15 @@ describeBrowser("the viewer, built to static files", () => {
       /drawing≤ \d/.test(document.querySelector("#costs").textContent),
     );
   });
+});
+
+test("a link that holds no state is called damaged, and a later version's is not", async () => {
+  const open = async (state) => decodeState(await encodeState(state));
+  const cameras = [null, {}, { position: [0, 1], target: [0, 0, 0] }];
+  for (const state of [null, {}, ...cameras.map((camera) => ({ version: 1, camera }))]) {
+    await expect(open(state)).rejects.toThrow(/damaged/);
+  }
+  await expect(open({ version: 2 })).rejects.toThrow(/newer viewer/);
 });
 
 describeBrowser("a browser without WebGPU", () => {

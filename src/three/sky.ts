@@ -124,7 +124,11 @@ export class OceanSky extends Group {
     material.setValues({ name: "sky", side: BackSide, depthTest: false, depthWrite: false });
     material.fog = false;
     const inView = cameraViewMatrix.mul(vec4(positionGeometry, 0)).xyz;
-    const { xy, w } = cameraProjectionMatrix.mul(vec4(inView, 1));
+    const { xy } = cameraProjectionMatrix.mul(vec4(inView, 0));
+    // Parallel rays would see one point of the sky, so they are given a view 90° high.
+    const isOrthographic = cameraProjectionMatrix.mul(vec4(0, 0, 0, 1)).w.equal(1);
+    const zoom = cameraProjectionMatrix.mul(vec4(0, 1, 0, 0)).y;
+    const w = inView.z.negate().mul(isOrthographic.select(zoom, 1));
     material.vertexNode = vec4(xy, w.mul(0.5), w);
     material.fragmentNode = vec4(
       skyRadiance(positionGeometry, sun, sunlight, haze, cover, disc),

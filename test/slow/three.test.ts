@@ -7,6 +7,7 @@ import {
   MeshBasicNodeMaterial,
   MeshLambertNodeMaterial,
   NoToneMapping,
+  OrthographicCamera,
   PlaneGeometry,
 } from "three/webgpu";
 import { expect, test } from "vitest";
@@ -227,6 +228,21 @@ describeGpu("the three.js sea", () => {
     // Mirrored rays are lifted by 0.02 rad, over which this sky changes by up to 6%.
     const mirrored = (await red(down)) / reflectance(1 / Math.sqrt(5), 1.34);
     expect(Math.abs(mirrored / after - 1)).toBeLessThan(0.06);
+    sky.dispose();
+  });
+
+  test("an orthographic camera sees the sky that a lens of 90° does", async () => {
+    const { stage, sea, scene } = await openScene(MIRROR);
+    sea.removeFromParent();
+    const sky = new OceanSky({ cloudCover: 0 });
+    scene.add(sky);
+    const lens = cameraAt([0, 1, 0], [2, 2, 0], 90);
+    const flat = new OrthographicCamera(-40, 40, 20, -20, 0.1, 500);
+    flat.quaternion.copy(lens.quaternion);
+    const expected = await stage.values(scene, lens);
+    const seen = await stage.values(scene, flat);
+    // The two projections differ by rounding, which may move a value by one step of a half float.
+    expect(worst([...seen].map((value, at) => value / expected[at] - 1))).toBeLessThan(2 ** -10);
     sky.dispose();
   });
 

@@ -154,6 +154,7 @@ export class Viewer extends EventTarget {
   #change(change: () => Promise<void>): Promise<boolean> {
     const done = this.#changes.then(async () => {
       say();
+      const levelBefore = this.ocean.level;
       try {
         await change();
         return true;
@@ -161,9 +162,7 @@ export class Viewer extends EventTarget {
         sayError(error);
         return false;
       } finally {
-        // The open sea's camera would stand inside the island, and the island's is far from the buoys.
-        const { ground } = this.ocean;
-        if (!ground !== !this.#island) this.moveTo(ground ? POSES.island : POSES.sea);
+        this.#keepView(levelBefore);
         this.#followGround();
         this.#shown = "";
         this.dispatchEvent(new Event("sea"));
@@ -171,6 +170,17 @@ export class Viewer extends EventTarget {
     });
     this.#changes = done;
     return done;
+  }
+
+  /** Keeps the camera out of the island, in sight of the buoys and as high over the open sea. */
+  #keepView(levelBefore: number): void {
+    const { ground, level } = this.ocean;
+    const placeChanged = !ground !== !this.#island;
+    if (placeChanged) this.moveTo(ground ? POSES.island : POSES.sea);
+    if (ground) return;
+    const rise = level - (placeChanged ? 0 : levelBefore);
+    this.#camera.position.y += rise;
+    this.#orbit.target.y += rise;
   }
 
   #followGround(): void {

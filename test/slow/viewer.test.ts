@@ -193,6 +193,15 @@ describeBrowser("the viewer, built to static files", () => {
     await changing(() => drop([{ name: "small.json", text: JSON.stringify(SMALL) }]));
   });
 
+  test("keeps its height over the water when a sea has another level", async () => {
+    const height = () => page.evaluate(() => viewer.state.camera.position[1]);
+    const before = await height();
+    for (const level of [30, 0]) {
+      await changing(() => drop([{ name: "a.json", text: JSON.stringify({ ...SMALL, level }) }]));
+      expect(await height()).toBeCloseTo(before + level, 6);
+    }
+  });
+
   test("names what is wrong with a file, as text, and runs on", async () => {
     const before = await page.evaluate(() => viewer.ocean.getConfig());
     await changing(() => drop([{ name: "a.json", text: '{ "depth": "<b>deep</b>" }' }]));

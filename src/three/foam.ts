@@ -2,10 +2,9 @@
 
 import { exp, float, If, mix, texture, uniform, vec4 } from "three/tsl";
 import { Vector4 } from "three/webgpu";
-import type { OceanConfig } from "../config/schema.js";
 import type { Foam } from "../ocean/foam.js";
 import type { XZ } from "../surface/point.js";
-import type { Wind } from "../surface/state.js";
+import type { SeaState } from "../surface/state.js";
 import type { Footprint } from "./cascade.js";
 import { ease, inverseRoot, octaves, power } from "./domain.js";
 import { FoamLayers, LAYERS } from "./foam-layers.js";
@@ -101,9 +100,9 @@ export class FoamPainter {
   }
 
   /** @param anchor In the frame of the water, which drifts with the current. */
-  place(anchor: XZ, winds: Wind["shares"], name: OceanConfig["foamTexture"] = "crest"): void {
-    this.#channel.value.setScalar(0).setComponent(CHANNELS[name], 1);
-    this.#layers?.place(anchor, winds);
+  place(anchor: XZ, state: SeaState): void {
+    this.#channel.value.setScalar(0).setComponent(CHANNELS[state.look.foamTexture ?? "crest"], 1);
+    this.#layers?.place(anchor, state.wind().shares);
   }
 
   /** @param squeeze 1 − J. Foam is thick where the water is pressed together. */

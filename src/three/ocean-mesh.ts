@@ -98,6 +98,11 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     this.#follow();
   }
 
+  /** @internal For what is drawn with the sea, such as spray. `update` may replace them. */
+  static nodesOf(mesh: OceanMesh<Simulation>): SeaNodes {
+    return mesh.#live;
+  }
+
   /** What is drawn: the picture, or one quantity. */
   get view(): OceanView {
     return this.#view;

@@ -130,7 +130,7 @@ export class SeaNodes {
     this.foam?.place([x, z]);
     if (ground) this.shore?.place(anchor, ground, time / this.look.wash_period.value);
     this.glints.place(anchor, time);
-    this.painter?.place(inWater, state.wind().shares, look.foamTexture);
+    this.painter?.place(inWater, state);
   }
 
   /** The displacement in open water at x and z from the anchor, of the waves that a spacing in m can show. */

@@ -1,18 +1,17 @@
 /** The sea from above: the sky and the sun in it, the light from within it, and its foam. */
-import { exp, float, If, mix, vec2, vec3 } from "three/tsl";
+import { float, mix, vec2, vec3 } from "three/tsl";
 import type { Column } from "./column.js";
 import { ease, root, unit } from "./domain.js";
-import type { FoamShading } from "./foam.js";
+import { layFoam } from "./foam-light.js";
+import { mirroredLights } from "./glitter.js";
+import { throughHaze } from "./haze.js";
 import { type Surroundings, sumOver } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
-import { facets, fresnel, glitter, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
+import { facets, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
 import type { Shading } from "./shading.js";
 import { bodyColor } from "./water.js";
-
-/** ln(50): at the visibility, haze leaves 2% of the contrast (Koschmieder). */
-const HAZE_DEPTH = 3.912;
 
 /** The share of a light that leaves through a crest. A look, and not a law. */
 function throughCrest(light: Vec3, eye: Vec3, normal: Vec3): Float {
@@ -30,48 +29,21 @@ export function fromAbove(
   column?: Column,
 ): Vec3 {
   const { look, shading } = sea;
-  const { eye, distance, foam, variance, pixel } = patch;
-  const slope = seenSlope(patch.slope, eye).toVar();
+  const slope = seenSlope(patch.slope, patch.eye).toVar();
   const { sky, reflectance } = mirror(patch, slope, around, shading);
-  const sun = sumOver(shading.glitter ? around.lights : [], (light) => {
-    const smooth = glitter(light, eye, slope, variance);
-    return shading.glints ? sea.glints.scatter(smooth, pixel, light, look.glitter_grain) : smooth;
-  });
+  const sun = mirroredLights(sea, patch, slope, around);
   // The waves around a trough hide some of its sky.
   const open = patch.height.div(sea.heightRms.add(0.5)).mul(0.13).clamp(-0.3, 0.15).add(1).toVar();
   const surface = fromWithin(sea, patch, around, column)
     .mul(open)
     .mul(reflectance.oneMinus())
     .add(sky.mul(look.reflection_strength).mul(open.min(1)))
-    .add(sun.mul(look.glitter_strength))
+    .add(sun)
     .toVar();
-  if (foam) {
-    If(foam.cover.greaterThan(0), () => {
-      const white = whiteOf(foam, look.foam_color).mul(onFoam(patch.normal, slope, open, around));
-      surface.assign(mix(surface, white, foam.cover));
-    });
-  }
+  layFoam(surface, sea, patch, { slope, open, around });
 
-  const horizon = around.sky(vec3(eye.x.negate(), 0.008, eye.z.negate()), 0);
-  const hazy = mix(horizon, surface, exp(distance.mul(-HAZE_DEPTH).div(look.visibility)));
+  const hazy = throughHaze(surface, patch, look, around);
   return column ? mix(column.behind, hazy, column.presence) : hazy;
-}
-
-/** Thin foam lies partly under water, which takes some of its red. */
-function whiteOf({ cover, shade }: FoamShading, color: Vec3): Vec3 {
-  return color.mul(mix(vec3(0.72, 0.92, 1), vec3(1), cover)).mul(shade);
-}
-
-/** The radiance of white foam. Light spreads inside it, and so wraps around it. */
-function onFoam(normal: Vec3, slope: Vec2, open: Float, around: Surroundings): Vec3 {
-  return sumOver(around.lights, (light) =>
-    normal
-      .dot(light)
-      .add(0.35)
-      .saturate()
-      .mul(light.y.mul(20).saturate())
-      .div(1.2 * Math.PI),
-  ).add(around.ambient(vec3(slope.x.negate(), 0.7, slope.y.negate())).mul(open));
 }
 
 /** The light that comes up to the surface from inside. */

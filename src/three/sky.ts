@@ -22,29 +22,9 @@ import {
   Vector3,
   type WebGPURenderer,
 } from "three/webgpu";
-import * as v from "valibot";
-import { between, fields, finite } from "../config/quantity.js";
-import { parseOptions } from "./options.js";
 import { SkyMap } from "./sky-map.js";
-import { airMass, OVERCAST, RAYLEIGH_DEPTH, SUN_IRRADIANCE } from "./sky-shader.js";
-
-export interface SkyOptions {
-  /** The sun's height above the horizon, from 0 to 90 degrees. Default 25. */
-  readonly elevationDeg?: number;
-  /** Where the sun stands, in degrees from +x toward +z. Default 200. */
-  readonly directionDeg?: number;
-  /** From 0, clear, to 1, overcast. Default 0.35. */
-  readonly cloudCover?: number;
-  /** The optical depth of the haze straight up, from 0 to 1. Default 0.04. */
-  readonly haze?: number;
-}
-
-const optionsSchema = fields({
-  elevationDeg: v.optional(between(0, 90, "degrees"), 25),
-  directionDeg: v.optional(finite("degrees"), 200),
-  cloudCover: v.optional(between(0, 1), 0.35),
-  haze: v.optional(between(0, 1), 0.04),
-});
+import { parseSky, type SkyOptions, type SkyPresetName, type SkySettings } from "./sky-options.js";
+import { OVERCAST, SUN_IRRADIANCE, sunlightAloft, sunlightAt } from "./sky-shader.js";
 
 /** The texels along each side of the environment: three.js makes its own no smaller. */
 const ENVIRONMENT_SIZE = 256;
@@ -63,16 +43,19 @@ export class OceanSky extends Group {
   readonly #uniforms = {
     sun: uniform(new Vector3()),
     sunlight: uniform(new Vector3()),
+    aloft: uniform(new Vector3()),
     haze: uniform(0),
     cover: uniform(0),
+    thickness: uniform(0),
   };
   readonly #map = new SkyMap(this.#uniforms);
   readonly #background = this.#dome(true);
   readonly #environment = this.#dome(false);
-  #options: SkyOptions = {};
+  #options = parseSky({});
   #painted = false;
 
-  constructor(options: SkyOptions = {}) {
+  /** @param options Some options, or a name from `skyPresets()`. */
+  constructor(options: SkyOptions | SkyPresetName = {}) {
     super();
     this.name = "sky";
     this.texture = this.#target.texture;
@@ -84,15 +67,21 @@ export class OceanSky extends Group {
       this.#paint(renderer as unknown as WebGPURenderer);
   }
 
-  /** Changes some options. The next frame paints the texture again. */
-  set(options: SkyOptions): void {
-    const parsed = parseOptions(optionsSchema, options, this.#options);
-    const { elevationDeg, directionDeg, cloudCover, haze } = parsed;
-    const { sun, sunlight } = this.#uniforms;
+  /** Every option as it stands, with a preset written out. */
+  get options(): SkySettings {
+    return { ...this.#options };
+  }
+
+  /** Changes some options, or takes a named sky. The next frame paints the texture again. */
+  set(options: SkyOptions | SkyPresetName): void {
+    const parsed = parseSky(options, this.#options);
+    const { elevationDeg, directionDeg, cloudCover, cloudThickness, haze } = parsed;
+    const { sun, sunlight, aloft } = this.#uniforms;
     const angles = [90 - elevationDeg, 90 - directionDeg].map(MathUtils.degToRad);
     sun.value.setFromSphericalCoords(1, angles[0], angles[1]);
-    const path = airMass(sun.value.y);
-    sunlight.value.fromArray(RAYLEIGH_DEPTH.map((depth) => Math.exp(-(depth + haze) * path)));
+    sunlight.value.fromArray(sunlightAt(sun.value.y, haze));
+    aloft.value.fromArray(sunlightAloft(sun.value.y, haze));
+    this.#uniforms.thickness.value = cloudThickness;
     this.#uniforms.haze.value = haze;
     this.#uniforms.cover.value = cloudCover;
     this.sun.position.copy(sun.value).multiplyScalar(SUN_DISTANCE);

@@ -1,0 +1,27 @@
+import { OceanSky, skyPresets } from "spectral-ocean/three";
+import { expect, test } from "vitest";
+
+test("a named sky is the same by its name, as a preset, and after any other", () => {
+  const used = new OceanSky({ elevationDeg: 80, cloudCover: 0.9, cloudThickness: 0, haze: 0.7 });
+  const all = skyPresets().map((preset) => {
+    const { options } = new OceanSky(preset);
+    expect(new OceanSky({ preset }).options).toEqual(options);
+    used.set(preset);
+    expect(used.options).toEqual(options);
+    expect(new OceanSky(options).options).toEqual(options);
+    return JSON.stringify(options);
+  });
+  expect(new Set(all).size).toBe(7);
+  expect(new OceanSky("fair").options).toEqual(new OceanSky().options);
+});
+
+test("a preset keeps the sun's direction, yields to the options beside it, and does not linger", () => {
+  const sky = new OceanSky({ directionDeg: 10 });
+  sky.set({ preset: "overcast", elevationDeg: 4 });
+  expect(sky.options).toMatchObject({ directionDeg: 10, elevationDeg: 4, cloudCover: 1 });
+  expect(sky.sun.intensity).toBe(0);
+  sky.set({ cloudCover: 0.2 });
+  sky.set({ haze: 0.5 });
+  expect(sky.options).toMatchObject({ elevationDeg: 4, cloudCover: 0.2, haze: 0.5 });
+  expect(() => sky.set("grey")).toThrow(/^preset must be one of clear, fair, .* got "grey"/);
+});

@@ -6,7 +6,6 @@
  */
 export { amplitudesAddress, gainsAddress, omegasAddress } from "./evolve";
 export { layOutCascade, planeAddress, planeStride, step } from "./fields";
-export { heapStart } from "./memory";
 export { sumPairs } from "./pairs";
 export { planStrips, setPatchSize } from "./plan";
 export { readSpline } from "./spline";

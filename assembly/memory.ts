@@ -11,11 +11,6 @@ const SINK: i32 = i32(memory.data(sizeof<i32>()));
 let first = 0;
 let end = 0;
 
-/** The first address that the host may use. The module's constants lie below it. */
-export function heapStart(): i32 {
-  return i32(__heap_base);
-}
-
 /** Starts a layout at the address of a zeroed block. */
 export function beginLayout(start: i32): void {
   first = end = start;

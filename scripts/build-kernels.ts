@@ -5,12 +5,13 @@ import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { FIRST_ADDRESS } from "../src/fft/simd-memory.js";
 
 const SOURCES = new URL("../assembly/", import.meta.url);
 const OUTPUT = new URL("../src/fft/simd-binaries.generated.ts", import.meta.url);
 const COMPILER = createRequire(import.meta.url).resolve("assemblyscript/bin/asc.js");
-const OPTIONS =
-  "-O3 --converge --enable simd --runtime stub --importMemory --noExportMemory --noAssert --use abort=";
+/** With the last, the compiler refuses constants that would reach into the host's blocks. */
+const OPTIONS = `-O3 --converge --enable simd --runtime stub --importMemory --noExportMemory --noAssert --use abort= --lowMemoryLimit ${FIRST_ADDRESS}`;
 
 /** Decorators on functions are not TypeScript, so the sources keep theirs in comments. */
 async function copySources(folder: string): Promise<void> {
@@ -20,19 +21,33 @@ async function copySources(folder: string): Promise<void> {
   }
 }
 
+/** The characters that need no escape in a string, apart from `~`: the commonest in minified code first. */
+const LETTERS =
+  "et,nrsai)(.o= luch:fd{}pm;*[]g+01yv2w>bM?-&#x/zkSF!`3$4A<6|q5PEIOjNB8RDT7HW9CL_ZXVGJUQ%YK'^@";
+
 /**
- * The binary of an entry file for vectors of this many reals, as printable text. The 88 commonest
- * bytes, from −3 on, are a character each, and the rest have `{` or `|` before theirs. Gzip packs that
- * far better than base 64.
+ * A binary as text, for `compileKernels`. Each byte is one of the letters after up to two of `~`, and
+ * the text opens with the spellings of the bytes 0 to 255. The commonest bytes get the commonest
+ * letters, so one Huffman code suits both this and the code around it when a page is gzipped.
  */
+function spell(binary: Uint8Array): string {
+  const counts = new Array<number>(256).fill(0);
+  for (const byte of binary) counts[byte]++;
+  const ranked = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  const spellings = counts.map((count, byte) => {
+    // Bytes that never occur share the last spelling.
+    const rank = count > 0 ? ranked.indexOf(byte) : 255;
+    return "~".repeat(Math.floor(rank / LETTERS.length)) + LETTERS[rank % LETTERS.length];
+  });
+  return [...spellings, ...Array.from(binary, (byte) => spellings[byte])].join("");
+}
+
+/** The binary of an entry file for vectors of this many reals, as a string literal. */
 async function compile(folder: string, entry: string, lanes: number): Promise<string> {
   const file = `${entry}-${lanes}.wasm`;
   const command = `${entry}.ts ${OPTIONS} --use LANES=${lanes} --outFile ${file}`;
   await promisify(execFile)(process.execPath, [COMPILER, ...command.split(" ")], { cwd: folder });
-  const codes = Array.from(await readFile(join(folder, file)), (byte) => (byte + 3) % 256);
-  const spelt = (code: number) =>
-    ["", "{", "|"][Math.floor(code / 88)] + String.fromCharCode(35 + (code % 88));
-  return JSON.stringify(codes.map(spelt).join(""));
+  return JSON.stringify(spell(await readFile(join(folder, file))));
 }
 
 const folder = await mkdtemp(join(tmpdir(), "spectral-ocean-kernels-"));

@@ -1,3 +1,6 @@
+// biome-ignore assist/source/organizeImports: Bundles keep this order, and gzip best with the kernels first.
+export {} from "./fft/simd-binaries.generated.js";
+
 export { type AuditReport, auditOcean } from "./audit/audit.js";
 export type { Capture } from "./audit/capture.js";
 export { presets, qualities } from "./config/presets.js";
@@ -9,6 +12,7 @@ export type { Convention } from "./fft/convention.js";
 export { liftTo2D } from "./fft/lift.js";
 export type { Port, Precision } from "./fft/port.js";
 export type { Size } from "./fft/shape.js";
+export {} from "./fft/simd-binaries.generated.js";
 export { recordAt } from "./formats/buoy/choice.js";
 export { readBuoy } from "./formats/buoy/read.js";
 export { type ReadSpectraOptions, readSpectra } from "./formats/buoy/read-spectra.js";

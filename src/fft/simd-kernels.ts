@@ -33,8 +33,6 @@ export const REALS = { f32: Float32Array, f64: Float64Array } as const;
 
 /** What `assembly/index.ts` exports for grids. Addresses are in bytes, and strides in reals. */
 export interface Kernels {
-  /** The first address that the module's own constants leave free. */
-  heapStart(): number;
   /** Fills the tables of the grid that has been laid out. */
   planStrips(): void;
 
@@ -58,9 +56,9 @@ export interface Kernels {
 
 /** Compiles a binary from the text that `scripts/build-kernels.ts` spells it in. */
 export function compileKernels(text: string): WebAssembly.Module {
-  const byteOf = (code: string) =>
-    88 * " {|".indexOf(code.at(-2) ?? " ") + code.charCodeAt(code.length - 1) - 38;
-  return new WebAssembly.Module(Uint8Array.from(text.match(/[{|]?./g) ?? [], byteOf));
+  const spellings = text.match(/~*./g) ?? [];
+  const bytes = new Map(spellings.splice(0, 256).map((spelling, byte) => [spelling, byte]));
+  return new WebAssembly.Module(new Uint8Array(spellings.map((one) => bytes.get(one) as number)));
 }
 
 /** One precision's compiled code, and the memory that its instances share. */
@@ -79,9 +77,6 @@ export class KernelModule {
   private constructor(text: string) {
     this.#module = compileKernels(text);
     this.#ruler = this.instantiate<Kernels>(createMemory(0));
-    if (this.#ruler.heapStart() > FIRST_ADDRESS) {
-      throw new Error("The kernels' constants have outgrown FIRST_ADDRESS in simd-memory.ts.");
-    }
   }
 
   /** A new instance, with variables of its own. */

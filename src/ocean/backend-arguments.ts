@@ -1,7 +1,7 @@
 /** Checks what callers hand to a backend. A kernel would run on it without complaint. */
 
-import { MAX_CASCADES } from "../config/schema.js";
 import { show } from "../oracle/arguments.js";
+import { MAX_CASCADES } from "../spectrum/fit-cascades.js";
 import { GRID_SIZES, type Modes } from "../spectrum/modes.js";
 
 export function requireSize(size: number): void {

@@ -73,16 +73,17 @@ const hasFixtures = (shape: Shape, { symmetry }: CaseOptions) =>
   isOracleShape(shape) && symmetry !== "real";
 
 /**
- * The cases that a shape starts with, and all that a backend's gate runs: the fixtures, or else one
- * dense case. The first is dense and random, so that it shares no symmetry with any fault.
+ * The cases that a shape starts with, before rounding, and all that a backend's gate runs: the
+ * fixtures, or else one dense case. The first is dense and random, so that it shares no symmetry
+ * with any fault.
  */
-export function leadingCases(shape: Shape, options: CaseOptions): TransformCase[] {
-  const { seed } = options;
-  const make = caseMaker(shape, options);
-  if (!hasFixtures(shape, options)) return [make("dense", randomSpectrum(shape, `${seed} dense`))];
-  return fixturesAt(shape.width, seed)
-    .sort((a, b) => Number(b.name === "random-complex") - Number(a.name === "random-complex"))
-    .map(({ name, spectrum, expectReal }) => make(name, spectrum, expectReal));
+export function leadingCases(shape: Shape, seed: number, withFixtures: boolean): TransformCase[] {
+  if (!withFixtures) {
+    return [{ name: "dense", spectrum: randomSpectrum(shape, `${seed} dense`), expectReal: false }];
+  }
+  return fixturesAt(shape.width, seed).sort(
+    (a, b) => Number(b.name === "random-complex") - Number(a.name === "random-complex"),
+  );
 }
 
 /** All the cases of one size, made one at a time, since each is 64 MiB at 2048. */
@@ -92,11 +93,13 @@ export function* transformCases(
 ): Generator<TransformCase> {
   const { seed, symmetry } = options;
   const shape = shapeOf(size);
-  const leading = leadingCases(shape, options);
+  const make = caseMaker(shape, options);
+  const leading = leadingCases(shape, seed, hasFixtures(shape, options)).map((one) =>
+    make(one.name, one.spectrum, one.expectReal),
+  );
   yield* leading;
   if (hasFixtures(shape, options)) return;
 
-  const make = caseMaker(shape, options);
   const [dense] = leading;
   const [edgeX, edgeZ] = [centre(shape.width), centre(shape.height)];
   const peak = productionNorm(shape);

@@ -8,6 +8,7 @@ import { sameData } from "../../config/data.js";
 import { DEFAULT_CONVENTION } from "../../fft/convention.js";
 import type { Precision } from "../../fft/port.js";
 import { shapeOf } from "../../fft/shape.js";
+import { REALS } from "../../fft/simd-kernels.js";
 import { meansCouldNotRun } from "../../gates/could-not-run.js";
 import { type Check, checkAtMost, formatFigure } from "../../gates/report.js";
 import { worstChecks } from "../../gates/sea-verdict.js";
@@ -31,16 +32,16 @@ interface SolvedCase extends TransformCase {
 const solvedFixtures = new Map<string, SolvedCase[]>();
 
 /** The fixtures are solved once. A larger size's case is too large to keep. */
-function casesAt(size: number, precision: Precision): SolvedCase[] {
+function casesAt(size: number, precision: Transform["precision"]): SolvedCase[] {
   const key = `${precision} ${size}`;
-  const shape = shapeOf(size);
+  const hasFixtures = ORACLE_SIZES.includes(size);
   const solved =
     solvedFixtures.get(key) ??
-    leadingCases(shape, { precision, seed: DEFAULT_SEED }).map((one) => ({
-      ...one,
-      expected: exactGrid(one.spectrum, size),
-    }));
-  if (ORACLE_SIZES.includes(size)) solvedFixtures.set(key, solved);
+    leadingCases(shapeOf(size), DEFAULT_SEED, hasFixtures).map((one) => {
+      one.spectrum.set(new REALS[precision](one.spectrum)); // Storing it then adds no error.
+      return { ...one, expected: exactGrid(one.spectrum, size) };
+    });
+  if (hasFixtures) solvedFixtures.set(key, solved);
   return solved;
 }
 

@@ -39,7 +39,19 @@ export const fileSchema = fields({
   ...configSchema.entries,
 });
 
-const check = (config: Data) => parseFields(configSchema, config) as OceanConfig;
+/** A swell bank that follows the wind has it written in, so that all that reads a bank follows too. */
+function check(data: Data): OceanConfig {
+  const config = parseFields(configSchema, data) as OceanConfig;
+  const { swell } = config;
+  const wind = config.waves.find((wave) => wave.windSpeed !== undefined);
+  if (wind && swell?.hsPerWind !== undefined) {
+    swell.hs = swell.hsPerWind * (wind.windSpeed as number);
+  }
+  if (wind && swell?.windAngleDeg !== undefined) {
+    swell.directionDeg = swell.windAngleDeg + wind.directionDeg;
+  }
+  return config;
+}
 
 /** A preset replaces the whole sea, but not the tier: which cascades run stays as it was. */
 function withPreset(base: Data, name: PresetName): Data {

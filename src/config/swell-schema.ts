@@ -19,4 +19,8 @@ export const swellSchema = fields({
   bands: v.optional(whole(1, MAX_SWELL_BANDS), 6),
   /** The gain on the bank's own horizontal displacement: 1 gives circular orbits. */
   choppiness: v.optional(between(0, 10), 1),
+  /** Makes hs follow the wind: it is this many m for each m/s of the first windSpeed in waves. */
+  hsPerWind: v.optional(between(0, 1, "s")),
+  /** Makes directionDeg follow that wind: it is this many degrees from it. */
+  windAngleDeg: v.optional(between(-180, 180, "degrees")),
 });

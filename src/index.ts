@@ -3,6 +3,8 @@ export {} from "./fft/simd-binaries.generated.js";
 
 export { type AuditReport, auditOcean } from "./audit/audit.js";
 export type { Capture } from "./audit/capture.js";
+export type { LiveParameter } from "./config/parameter-list.js";
+export { oceanParameters } from "./config/parameters.js";
 export { presets, qualities } from "./config/presets.js";
 export type { OceanConfig, OceanConfigInput } from "./config/schema.js";
 export { seaStatistics, spectralDensity } from "./config/sea-statistics.js";

@@ -26,22 +26,31 @@ const inUnit = (value: number, unit: string) =>
 
 type Quantity = v.GenericSchema<number>;
 
+/** A number that passes some checks. Its unit stays on the schema, for the list of parameters. */
+function quantity(
+  unit: string,
+  rule: ReturnType<typeof must>,
+  ...checks: v.GenericValidation<number>[]
+): Quantity {
+  return { ...v.pipe(v.number(rule), ...checks), unit } as Quantity;
+}
+
 /** Any finite number. */
 export function finite(unit: string): Quantity {
   const rule = must(`a finite number of ${unit}`);
-  return v.pipe(v.number(rule), v.finite(rule));
+  return quantity(unit, rule, v.finite(rule));
 }
 
 /** A number from `least` to `most`, both included. */
 export function between(least: number, most: number, unit = ""): Quantity {
   const rule = must(`from ${least} to ${inUnit(most, unit)}`);
-  return v.pipe(v.number(rule), v.minValue(least, rule), v.maxValue(most, rule));
+  return quantity(unit, rule, v.minValue(least, rule), v.maxValue(most, rule));
 }
 
 /** A number above 0, up to `most`. */
 export function positive(most: number, unit = ""): Quantity {
   const rule = must(`above 0 and at most ${inUnit(most, unit)}`);
-  return v.pipe(v.number(rule), v.gtValue(0, rule), v.maxValue(most, rule));
+  return quantity(unit, rule, v.gtValue(0, rule), v.maxValue(most, rule));
 }
 
 /** A whole number from `least` to `most`, both included. */
@@ -50,7 +59,7 @@ export function whole(
   most: number,
   rule = must(`a whole number from ${least} to ${most}`),
 ): Quantity {
-  return v.pipe(v.number(rule), v.integer(rule), v.minValue(least, rule), v.maxValue(most, rule));
+  return quantity("", rule, v.integer(rule), v.minValue(least, rule), v.maxValue(most, rule));
 }
 
 /** True or false. */

@@ -2,5 +2,5 @@ export { createOceanMesh, OceanMesh } from "./ocean-mesh.js";
 export { type CellColor, CellOverlay, type CellOverlayOptions } from "./overlay.js";
 export type { OceanShading } from "./shading.js";
 export { OceanSky } from "./sky.js";
-export { type SkyOptions, type SkyPresetName, skyPresets } from "./sky-options.js";
+export { type SkyOptions, type SkyPresetName, skyParameters, skyPresets } from "./sky-options.js";
 export type { OceanView } from "./views.js";

@@ -1,5 +1,6 @@
 /** What a sky can be told, and the skies that have names. */
 import * as v from "valibot";
+import { type LiveParameter, listParameters } from "../config/parameter-list.js";
 import { between, fields, finite, oneOf } from "../config/quantity.js";
 import { parseOptions } from "./options.js";
 
@@ -42,7 +43,7 @@ export function skyPresets(): SkyPresetName[] {
   return Object.keys(SKIES) as SkyPresetName[];
 }
 
-export const skySchema = fields({
+const skySchema = fields({
   elevationDeg: v.optional(between(0, 90, "degrees"), 25),
   directionDeg: v.optional(finite("degrees"), 200),
   cloudCover: v.optional(between(0, 1), 0.35),
@@ -59,4 +60,15 @@ export function parseSky(given: SkyOptions | SkyPresetName, before?: SkySettings
   const kept = preset ? { directionDeg: before?.directionDeg, ...SKIES[preset] } : before;
   const { preset: _, ...settings } = parseOptions(optionsSchema, options, kept);
   return settings;
+}
+
+/**
+ * Every option of a sky, with its limits, unit and default. Each one's `patch` is for `sky.set`.
+ *
+ * @param options Such as `sky.options`, for each parameter's `value`.
+ */
+export function skyParameters(
+  options: SkyOptions | SkyPresetName = {},
+): LiveParameter<SkyOptions>[] {
+  return listParameters(skySchema, parseSky(options));
 }

@@ -1,4 +1,4 @@
-import { OceanSky, skyPresets } from "spectral-ocean/three";
+import { OceanSky, skyParameters, skyPresets } from "spectral-ocean/three";
 import { expect, test } from "vitest";
 
 test("a named sky is the same by its name, as a preset, and after any other", () => {
@@ -24,4 +24,13 @@ test("a preset keeps the sun's direction, yields to the options beside it, and d
   sky.set({ haze: 0.5 });
   expect(sky.options).toMatchObject({ elevationDeg: 4, cloudCover: 0.2, haze: 0.5 });
   expect(() => sky.set("grey")).toThrow(/^preset must be one of clear, fair, .* got "grey"/);
+});
+
+test("the sky's parameters hold its values, and each patch changes one", () => {
+  const sky = new OceanSky("sunset");
+  const parameters = skyParameters(sky.options);
+  expect(parameters.map(({ id }) => id)).toEqual(Object.keys(sky.options));
+  expect(parameters[0]).toMatchObject({ min: 0, max: 90, unit: "degrees", default: 25, value: 3 });
+  sky.set(parameters[0].patch(60));
+  expect(sky.options).toEqual({ ...new OceanSky("sunset").options, elevationDeg: 60 });
 });

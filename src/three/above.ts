@@ -1,16 +1,19 @@
 /** The sea from above: the sky and the sun in it, the light from within it, and its foam. */
-import { float, mix, vec2, vec3 } from "three/tsl";
+import { float, mix, reflect, vec2, vec3 } from "three/tsl";
+import { sightInView } from "./backdrop.js";
 import type { Column } from "./column.js";
 import { ease, root, unit } from "./domain.js";
+import { type Rays, slopeDeviation } from "./fan.js";
 import { layFoam } from "./foam-light.js";
 import { mirroredLights } from "./glitter.js";
 import { throughHaze } from "./haze.js";
-import { type Surroundings, sumOver } from "./lighting.js";
+import { type Surroundings, sumOver, toWorld } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { facets, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
 import type { Shading } from "./shading.js";
+import type { Met, Tracer } from "./trace.js";
 import { bodyColor } from "./water.js";
 
 /** The share of a light that leaves through a crest. A look, and not a law. */
@@ -21,29 +24,49 @@ function throughCrest(light: Vec3, eye: Vec3, normal: Vec3): Float {
   return facing.mul(ahead.pow3().mul(low).mul(0.17).add(0.05)).mul(light.y.mul(8).saturate());
 }
 
-/** @param column What lies behind the surface, where the water is drawn clear. */
+/**
+ * @param column What lies behind the surface, where the water is drawn clear.
+ * @param trace Finds the objects that are mirrored, where there are any.
+ */
 export function fromAbove(
   sea: SeaNodes,
   patch: PixelSurface,
   around: Surroundings,
   column?: Column,
+  trace?: Tracer,
 ): Vec3 {
   const { look, shading } = sea;
   const slope = seenSlope(patch.slope, patch.eye).toVar();
-  const { sky, reflectance } = mirror(patch, slope, around, shading);
-  const sun = mirroredLights(sea, patch, slope, around);
+  const { sky, reflectance, normal } = mirror(patch, slope, around, shading);
+  const met = trace?.(reflectedRays(normal, patch.variance));
+  const mirrored = met ? sky.mul(met.cover.oneMinus()).add(met.radiance.mul(reflectance)) : sky;
+  const sun = mirroredLights(
+    sea,
+    patch,
+    slope,
+    met && shading.glitter ? shadedBy(met, around) : around,
+  );
   // The waves around a trough hide some of its sky.
   const open = patch.height.div(sea.heightRms.add(0.5)).mul(0.13).clamp(-0.3, 0.15).add(1).toVar();
   const surface = fromWithin(sea, patch, around, column)
     .mul(open)
     .mul(reflectance.oneMinus())
-    .add(sky.mul(look.reflection_strength).mul(open.min(1)))
+    .add(mirrored.mul(look.reflection_strength).mul(open.min(1)))
     .add(sun)
     .toVar();
   layFoam(surface, sea, patch, { slope, open, around });
 
   const hazy = throughHaze(surface, patch, look, around);
   return column ? mix(column.behind, hazy, column.presence) : hazy;
+}
+
+/** The lights, less what the objects hide of them. */
+function shadedBy(met: Met, around: Surroundings): Surroundings {
+  const lights = around.lights.map(({ direction, irradiance }) => ({
+    direction,
+    irradiance: irradiance.mul(met.passes(direction)),
+  }));
+  return { ...around, lights };
 }
 
 /** The light that comes up to the surface from inside. */
@@ -88,6 +111,7 @@ function mirror(
     .mul(shading.skySamples === 1 ? 0.6 : 0.4)
     .toVar();
   let [reflectance, shown]: Float[] = [float(0), float(0)];
+  let lean: Vec3 = vec3(0);
   const rays = facets(shading.facets, eye, slope, variance).map(({ normal, cosine, area }) => {
     const share = fresnel(cosine, REFRACTIVE_INDEX).mul(area).toVar();
     const ray = normal.mul(cosine.mul(2)).sub(eye).toVar();
@@ -95,6 +119,7 @@ function mirror(
     shown = shown.add(area);
     // A ray that leaves low meets the next wave, and goes on to the sky weakened.
     const weight = share.mul(mix(0.4, 1, ease(-0.08, 0.08, ray.y))).toVar();
+    lean = lean.add(normal.mul(weight));
     return { weight, weighted: vec3(ray.x, ray.y.abs().add(0.02), ray.z).mul(weight) };
   });
   let sky: Vec3 = vec3(0);
@@ -108,5 +133,22 @@ function mirror(
     sky = sky.add(around.sky(weighted.div(weight), blur).mul(weight));
   }
   const perArea = shown.reciprocal().toVar();
-  return { sky: sky.mul(perArea).toVar(), reflectance: reflectance.mul(perArea).toVar() };
+  return {
+    sky: sky.mul(perArea).toVar(),
+    reflectance: reflectance.mul(perArea).toVar(),
+    /** The facets' mean normal, by the light that each gives. */
+    normal: unit(lean),
+  };
+}
+
+/** A ray turns twice as far as its facet. One that leaves downward goes on up from the next wave. */
+function reflectedRays(normal: Vec3, variance: Vec2): Rays {
+  const sight = toWorld(sightInView()).toVar();
+  const { x, y, z } = reflect(sight, normal).toVar();
+  return {
+    mean: vec3(x, y.abs(), z),
+    deviation: slopeDeviation(variance, sight).mul(2),
+    // The steeper the view, the more of a hull's side lies hidden under its edge.
+    unseen: sight.y.abs(),
+  };
 }

@@ -8,8 +8,11 @@ import {
   getViewPosition,
   ivec2,
   logarithmicDepthToViewZ,
+  mix,
+  positionView,
   screenSize,
   screenUV,
+  vec3,
   viewportTexture,
 } from "three/tsl";
 import {
@@ -20,12 +23,20 @@ import {
   type PerspectiveCamera,
   ViewportDepthTextureNode,
 } from "three/webgpu";
+import { unit } from "./domain.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 
 /** Where nothing was drawn lies this many times as far as the far plane. */
 const BEYOND = 1e4;
 
 const isPerspective = (camera: Camera | null) => (camera as PerspectiveCamera).isPerspectiveCamera;
+
+/** 1 for a perspective camera, and 0 for an orthographic one. */
+export const perspective = (): Float => Fn(({ camera }) => float(isPerspective(camera) ? 1 : 0))();
+
+/** The direction of sight through this pixel, in the camera's frame. */
+export const sightInView = (): Vec3 =>
+  mix(vec3(0, 0, -1), unit(positionView), perspective()).toVar();
 
 const pixelAt = (uv: Vec2) => ivec2(uv.mul(screenSize));
 

@@ -1,15 +1,29 @@
 /** The one material: it places the rings' vertices, and shades what lies between them. */
-import { cameraPosition, cameraViewMatrix, Fn, frontFacing, If, vec3, vec4 } from "three/tsl";
+import {
+  cameraPosition,
+  cameraViewMatrix,
+  Fn,
+  float,
+  frontFacing,
+  If,
+  positionLocal,
+  varying,
+  vec3,
+  vec4,
+} from "three/tsl";
 import { DoubleSide, NoBlending, type Node, type NodeBuilder, NodeMaterial } from "three/webgpu";
 import { fromAbove } from "./above.js";
-import { Backdrop } from "./backdrop.js";
+import { Backdrop, sightInView } from "./backdrop.js";
 import { fromBelow } from "./below.js";
 import { seeColumn } from "./column.js";
-import { ShadingModel, type Surroundings, UP } from "./lighting.js";
+import { isMasked } from "./contact.js";
+import { ShadingModel, type Surroundings, toWorld, UP } from "./lighting.js";
 import type { Vec3, Vec4 } from "./nodes.js";
+import type { Objects } from "./objects.js";
 import { footprintAt, surfaceInPixel } from "./patch.js";
 import type { Rings } from "./rings.js";
 import type { SeaNodes } from "./sea-nodes.js";
+import { tracer } from "./trace.js";
 import { placeVertex, VARYINGS } from "./vertex.js";
 import { type OceanView, paintView } from "./views.js";
 import { transmittance } from "./water.js";
@@ -19,10 +33,14 @@ const MARGIN = { sea: 2 ** -20, backing: 2 ** -22 };
 /** A transmittance that shows nothing, even of the sky. */
 const UNSEEN = 1e-3;
 
+export const readsBackdrop = ({ shore, shading }: SeaNodes): boolean =>
+  shore !== undefined || shading.mirrors;
+
 export class OceanMaterial extends NodeMaterial {
   readonly #backdrop = new Backdrop();
   #sea: SeaNodes | undefined;
   #rings: Rings | undefined;
+  #objects: Objects | undefined;
 
   constructor() {
     super();
@@ -35,14 +53,15 @@ export class OceanMaterial extends NodeMaterial {
   }
 
   /** Makes new shaders at the next frame. */
-  bind(sea: SeaNodes, rings: Rings, view: OceanView): void {
+  bind(sea: SeaNodes, rings: Rings, view: OceanView, objects: Objects): void {
+    this.#objects = objects;
     this.#sea = sea;
     this.#rings = rings;
     this.lights = view === "final";
-    this.positionNode = placeVertex(sea, rings.vertex, this.lights);
+    this.positionNode = placeVertex(sea, rings.vertex, this.lights, objects.bodies);
     this.fog = this.lights;
-    // Clear water is drawn after all that is opaque, and reads it.
-    this.transparent = this.lights && sea.shore !== undefined;
+    // Water that is clear, or mirrors objects, is drawn after all that is opaque, and reads it.
+    this.transparent = this.lights && readsBackdrop(sea);
     this.fragmentNode = this.lights
       ? null
       : Fn(() => vec4(paintView(view, sea, footprintAt(VARYINGS.rest)), 1))();
@@ -73,7 +92,10 @@ export class OceanMaterial extends NodeMaterial {
   }
 
   #radiance(sea: SeaNodes, around: Surroundings): Vec3 {
-    const patch = surfaceInPixel(sea, VARYINGS);
+    const { bodies, mirrored } = this.#objects as Objects;
+    const { mirrors, masks, traceSteps } = sea.shading;
+    const trace = mirrors ? tracer(this.#backdrop, mirrored, traceSteps) : undefined;
+    const patch = surfaceInPixel(sea, VARYINGS, bodies);
     const column = sea.shore && seeColumn(this.#backdrop, patch, sea);
     // From above, the back of the surface shows in a fold, and where depths tie on a distant
     // crest. From below, the water hides all that is so distant.
@@ -84,10 +106,19 @@ export class OceanMaterial extends NodeMaterial {
     });
     const radiance = vec3(0).toVar();
     If(isAbove, () => {
-      radiance.assign(fromAbove(sea, patch, around, column));
+      radiance.assign(fromAbove(sea, patch, around, column, trace));
     }).Else(() => {
-      radiance.assign(fromBelow(sea, patch, around));
+      radiance.assign(fromBelow(sea, patch, around, trace));
     });
+    // It comes last, since GLSL leaves derivatives undefined beside a pixel that was discarded.
+    if (masks) {
+      const isBacking = varying(float((this.#rings as Rings).isBacking))
+        .greaterThan(0.5)
+        .toVar();
+      const eye = toWorld(sightInView().negate()).toVar();
+      const sighting = { point: positionLocal, clearance: VARYINGS.clearance };
+      isMasked(bodies, sighting, eye, isBacking).discard();
+    }
     return radiance;
   }
 

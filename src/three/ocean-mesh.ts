@@ -5,12 +5,14 @@ import {
   type Intersection,
   Mesh,
   type NodeMaterial,
+  type Object3D,
   type Raycaster,
   type Scene,
   Vector3,
   type WebGPURenderer,
 } from "three/webgpu";
-import { shown } from "../config/quantity.js";
+import * as v from "valibot";
+import { fields, positive, shown } from "../config/quantity.js";
 import type { OceanConfigInput } from "../config/schema.js";
 import { createOcean } from "../create-ocean.js";
 import { webgpuBackend } from "../gpu-backend/backend.js";
@@ -18,12 +20,14 @@ import type { GpuSimulation } from "../gpu-backend/simulation.js";
 import type { Simulation } from "../ocean/backend.js";
 import type { Ocean, OceanOptions } from "../ocean/ocean.js";
 import { checkPosition } from "../surface/queries.js";
-import { OceanMaterial } from "./material.js";
+import { OceanMaterial, readsBackdrop } from "./material.js";
+import { Objects } from "./objects.js";
+import { parseOptions } from "./options.js";
 import { intersectSea } from "./raycast.js";
 import { Rings, ringGeometry } from "./rings.js";
 import { Ripples } from "./ripples.js";
 import { hasMaps, SeaNodes } from "./sea-nodes.js";
-import { type OceanShading, SHADINGS } from "./shading.js";
+import { type OceanShading, SHADINGS, type Switches } from "./shading.js";
 import { Submerged } from "./submerged.js";
 import { type OceanView, skipToneMapping, VIEWS } from "./views.js";
 import { Volume } from "./volume.js";
@@ -35,6 +39,8 @@ const LENS = 0.5;
 /** Values of 1 − J: one that a fold has passed, and one that no sea reaches. */
 const NEAR_FOLD = 0.75;
 const NO_FOLD = 1e9;
+
+const FOAM_OPTIONS = fields({ width: v.optional(positive(100, "m"), 0.8) });
 
 /** The meshes whose ocean is theirs to destroy. */
 const owners = new WeakSet<object>();
@@ -81,6 +87,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
   readonly #eye = new Vector3();
   readonly #volume = new Volume();
   readonly #submerged = new Submerged();
+  readonly #objects = new Objects();
   #sea: SeaNodes | undefined;
   #view: OceanView = "final";
   #shading: OceanShading = "auto";
@@ -110,7 +117,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
 
   set view(view: OceanView) {
     requireOneOf("view", VIEWS, view);
-    if (view !== this.#view) this.material.bind(this.#live, this.#rings, view);
+    if (view !== this.#view) this.material.bind(this.#live, this.#rings, view, this.#objects);
     this.#view = view;
   }
 
@@ -137,7 +144,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     const { x, z } = camera.getWorldPosition(this.#eye);
     this.ocean.setViewer(x, z);
     if (dt !== 0) this.ocean.advance(dt);
-    if (!sea.fits(this)) this.#bind();
+    if (!sea.fits(this.#switches)) this.#bind();
     this.#follow();
   }
 
@@ -157,7 +164,39 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     this.#submerged.add(material, this.#live);
   }
 
-  override onBeforeRender(renderer: unknown, scene: Scene): void {
+  /**
+   * Mirrors an object in the water, and shows it in Snell's window from below, as far as it is
+   * opaque and on the screen.
+   */
+  mirror(object: Object3D): void {
+    this.#liveObjects.mirrored.add(object);
+  }
+
+  /**
+   * Draws no water inside a closed mesh, wherever that moves. It must be in the scene, and may be
+   * invisible. Its shape is taken now: call again after a change.
+   */
+  mask(hull: Object3D): void {
+    this.#liveObjects.bodies.add(hull, { isMask: true });
+  }
+
+  /**
+   * Gathers foam where an object pierces the surface. Its shape is taken as a mask's is.
+   *
+   * @param options `width` is how far the foam reaches, in m. It is 0.8 unless given.
+   */
+  foamAround(object: Object3D, options: { readonly width?: number } = {}): void {
+    const { width } = parseOptions(FOAM_OPTIONS, options);
+    this.#liveObjects.bodies.add(object, { foamWidth: width });
+  }
+
+  /** Undoes `mirror`, `mask` and `foamAround` for an object. */
+  release(object: Object3D): void {
+    this.#objects.delete(object);
+  }
+
+  override onBeforeRender(renderer: unknown, scene: Scene, camera: Camera): void {
+    this.#objects.place(scene, camera, this.position);
     if (this.#view !== "final") skipToneMapping(renderer as WebGPURenderer, scene);
   }
 
@@ -173,6 +212,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     this.material.dispose();
     this.#volume.dispose();
     this.#submerged.dispose();
+    this.#objects.dispose();
     this.#sea?.dispose();
     this.#sea = undefined;
     if (owners.has(this)) this.ocean.destroy();
@@ -184,15 +224,25 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     return this.#sea;
   }
 
+  get #liveObjects(): Objects {
+    this.#live; // It throws once the mesh is disposed of.
+    return this.#objects;
+  }
+
+  get #switches(): Switches {
+    const { shading, showFoam, showDetail } = this;
+    return { shading, showFoam, showDetail, objects: this.#objects };
+  }
+
   #bind(): void {
     requireFields(this.ocean);
     this.#sea?.dispose();
-    this.#sea = new SeaNodes(this.ocean, this.#ripples, this);
-    this.material.bind(this.#sea, this.#rings, this.#view);
-    this.#volume.bind(this.#sea);
+    this.#sea = new SeaNodes(this.ocean, this.#ripples, this.#switches);
+    this.material.bind(this.#sea, this.#rings, this.#view, this.#objects);
+    this.#volume.bind(this.#sea, this.#objects.bodies);
     this.#submerged.bind(this.#sea);
-    // Clear water comes before whatever else is transparent, which then shows over it.
-    this.renderOrder = this.#sea.shore ? -1 : 0;
+    // Water that reads the frame comes before whatever else is transparent, which then shows over it.
+    this.renderOrder = readsBackdrop(this.#sea) ? -1 : 0;
   }
 
   #follow(): void {

@@ -1,6 +1,8 @@
 /** What one pixel sees of the sea's shape: its mean slope, its roughness and its foam. */
 import { dFdx, dFdy, float, fwidth, mix, positionLocal, positionView, vec2, vec3 } from "three/tsl";
+import type { Bodies } from "./bodies.js";
 import type { Filtered, Footprint } from "./cascade.js";
+import { type ContactFoam, contactFoam } from "./contact.js";
 import { ease, power } from "./domain.js";
 import type { FoamShading } from "./foam.js";
 import { toWorld } from "./lighting.js";
@@ -47,7 +49,7 @@ const SHALLOWS = [0.1, 0.3] as const;
 /** The most that a value reaches in the pixels that share this one's derivatives. */
 const nearbyMost = (value: Float): Float => value.add(fwidth(value).mul(2)).toVar();
 
-export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings): PixelSurface {
+export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings, bodies: Bodies): PixelSurface {
   const { look, ripples, shading, shore } = sea;
   const { gusts, rippleGains: gains } = fromVertex;
   const pixel = footprintAt(fromVertex.rest);
@@ -103,6 +105,9 @@ export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings): PixelSurfac
   const fine = shading.detail
     ? ripples.filtered(sea.finest, shading.ripples, { at: pixel.at, gains, gusts, squeeze })
     : { slope: vec2(0), variance: vec2(gains.w) };
+  const contact = shading.contactFoam
+    ? contactFoam(bodies, { point: positionLocal, clearance: fromVertex.clearance }, sea.noise)
+    : undefined;
   return {
     pixel,
     eye: toWorld(positionView.negate()).toVar(),
@@ -116,7 +121,7 @@ export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings): PixelSurfac
     height: positionLocal.y,
     depth: wash?.depth,
     squeeze,
-    foam: foamInPixel(sea, pixel, squeeze, wash),
+    foam: foamInPixel(sea, pixel, squeeze, wash, contact),
   };
 }
 
@@ -128,11 +133,19 @@ function scaled({ slope, partials, variance }: Filtered, gain: Float): Filtered 
   };
 }
 
-function foamInPixel(sea: SeaNodes, pixel: Footprint, squeeze: Float, wash?: Wash) {
+function foamInPixel(
+  sea: SeaNodes,
+  pixel: Footprint,
+  squeeze: Float,
+  wash?: Wash,
+  contact?: ContactFoam,
+) {
   if (!sea.painter) return undefined;
   const field = sea.foam?.read(pixel);
-  const either = (name: "density" | "freshness") =>
-    (field?.[name] ?? float(0)).max(wash?.[name] ?? 0).toVar();
+  const either = (name: "density" | "freshness") => {
+    const own = (field?.[name] ?? float(0)).max(wash?.[name] ?? 0);
+    return (contact ? own.max(contact[name]) : own).toVar();
+  };
   const amounts = {
     density: either("density"),
     freshness: either("freshness"),

@@ -101,7 +101,7 @@ export class SeaNodes {
       .filter((one) => one !== this.finest);
     this.foam = ocean.foam && new FoamFields(ocean.foam, this.#textures, anisotropy.soft);
     this.shore = state.ground && new Shore(state.ground);
-    const isPainted = this.shading.foam && (this.foam ?? this.shore);
+    const isPainted = this.shading.contactFoam || (this.shading.foam && (this.foam ?? this.shore));
     this.painter = isPainted ? new FoamPainter(this.shading) : undefined;
     this.#swell = state.swell.length > 0 ? new SwellNodes() : undefined;
   }

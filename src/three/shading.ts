@@ -2,6 +2,7 @@
 import { QUALITIES } from "../config/presets.js";
 import { SURFACE_DEFAULTS, type SurfaceSettings } from "../config/surface-schema.js";
 import type { SeaState } from "../surface/state.js";
+import type { Objects } from "./objects.js";
 
 /** How much work a pixel of the sea is given. `"auto"` follows the sea's resolution. */
 export type OceanShading = "auto" | "low" | "medium" | "high";
@@ -23,21 +24,31 @@ interface Tier {
   readonly skySamples: 1 | 2 | 4;
   /** Whether the last traces of foam are drawn, as streaks. They cover most of a windy sea. */
   readonly foamStreaks: boolean;
+  /** How many samples of the frame cross a mirrored object. */
+  readonly traceSteps: number;
 }
 
 const TIERS: Record<Exclude<OceanShading, "auto">, Tier> = {
   // The low quality runs no fine cascade, so its ripples are kept sharp in that one's place.
-  low: { anisotropy: { sharp: 4, fine: 4, soft: 1 }, facets: 2, skySamples: 1, foamStreaks: false },
+  low: {
+    anisotropy: { sharp: 4, fine: 4, soft: 1 },
+    facets: 2,
+    skySamples: 1,
+    foamStreaks: false,
+    traceSteps: 6,
+  },
   medium: {
     anisotropy: { sharp: 8, fine: 2, soft: 1 },
     facets: 4,
     skySamples: 2,
+    traceSteps: 10,
     foamStreaks: true,
   },
   high: {
     anisotropy: { sharp: 16, fine: 4, soft: 2 },
     facets: 4,
     skySamples: 4,
+    traceSteps: 16,
     foamStreaks: true,
   },
 };
@@ -49,12 +60,14 @@ export interface Switches {
   readonly shading: OceanShading;
   readonly showFoam: boolean;
   readonly showDetail: boolean;
+  readonly objects?: Objects;
 }
 
 export type Shading = ReturnType<typeof shadingOf>;
 
 /** Each flag says whether that effect is in the shaders at all. */
-export function shadingOf({ slots, look }: SeaState, { shading, showFoam, showDetail }: Switches) {
+export function shadingOf({ slots, look }: SeaState, switches: Switches) {
+  const { shading, showFoam, showDetail, objects } = switches;
   const isOn = (name: keyof SurfaceSettings) =>
     (look.surface?.[name] ?? SURFACE_DEFAULTS[name]) !== 0;
   const detail = Boolean(showDetail);
@@ -71,6 +84,9 @@ export function shadingOf({ slots, look }: SeaState, { shading, showFoam, showDe
     foamPattern: foam && detail && isOn("foam_detail"),
     refraction: isOn("refraction"),
     caustics: isOn("caustics"),
+    mirrors: objects?.mirrored.isEmpty === false,
+    masks: objects?.bodies.hasMasks === true,
+    contactFoam: foam && objects?.bodies.hasFoam === true,
   };
 }
 

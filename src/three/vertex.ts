@@ -9,9 +9,14 @@ import {
   vec4,
 } from "three/tsl";
 import type { Node } from "three/webgpu";
+import type { Bodies } from "./bodies.js";
+import { clearanceAt } from "./contact.js";
 import type { Float, Vec2, Vec3, Vec4 } from "./nodes.js";
 import { SKIRT_SPACING } from "./rings.js";
 import type { SeaNodes } from "./sea-nodes.js";
+
+/** No point of a vertex's triangles is more than this many spacings from it. */
+const TRIANGLE_REACH = 4;
 
 /** What a vertex hands to the pixels around it. */
 export interface Varyings {
@@ -23,6 +28,8 @@ export interface Varyings {
   /** Over a ground: its displacement before the ramp, and `Shore.unevenness`. */
   readonly openDisplacement: Vec3;
   readonly unevenness: Vec2;
+  /** With masks or their foam: no body is near a pixel where this is above 0. */
+  readonly clearance: Float;
 }
 
 export const VARYINGS: Varyings = {
@@ -31,6 +38,7 @@ export const VARYINGS: Varyings = {
   rippleGains: varyingProperty("vec4", "sea_ripple_gains"),
   openDisplacement: varyingProperty("vec3", "sea_open_displacement"),
   unevenness: varyingProperty("vec2", "sea_unevenness"),
+  clearance: varyingProperty("float", "sea_clearance"),
 };
 
 /**
@@ -39,17 +47,20 @@ export const VARYINGS: Varyings = {
  * @param vertex From `Rings`.
  * @param isLit Whether the picture is drawn. A view of one quantity needs only `rest`.
  */
-export function placeVertex(sea: SeaNodes, vertex: Vec3, isLit: boolean): Vec3 {
+export function placeVertex(sea: SeaNodes, vertex: Vec3, isLit: boolean, bodies: Bodies): Vec3 {
   return Fn(() => {
     const { xy: at, z: spacing } = vertex.toVar();
     const position = vec3(at.x, 0, at.y).toVar();
     VARYINGS.rest.assign(at);
     // Most vertices are beside the camera or behind it, with all their triangles, and stay flat.
-    const margin = sea.sway.add(spacing.mul(4));
+    const margin = sea.sway.add(spacing.mul(TRIANGLE_REACH));
     If(isInSight(position, margin).or(spacing.greaterThanEqual(SKIRT_SPACING)), () => {
       const open = sea.openDisplacement(at, spacing).toVar();
       position.addAssign(sea.shoal(open, at));
       if (isLit) setVaryings(sea, at, spacing, open);
+      if (isLit && (sea.shading.masks || sea.shading.contactFoam)) {
+        VARYINGS.clearance.assign(clearanceAt(bodies, position).sub(spacing.mul(TRIANGLE_REACH)));
+      }
     });
     return position;
   })();

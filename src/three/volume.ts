@@ -16,6 +16,8 @@ import {
 } from "three/tsl";
 import { Mesh, NoBlending, NodeMaterial, PlaneGeometry } from "three/webgpu";
 import { Backdrop } from "./backdrop.js";
+import type { Bodies } from "./bodies.js";
+import { outsideMasks } from "./contact.js";
 import { ShadingModel, type Surroundings, toWorld } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { FINEST_SPACING } from "./rings.js";
@@ -83,9 +85,16 @@ export class Volume extends Mesh<PlaneGeometry, VolumeMaterial> {
     });
   }
 
-  bind(sea: SeaNodes): void {
+  bind(sea: SeaNodes, bodies: Bodies): void {
     const uv = positionGeometry.xy.mul(vec2(0.5, -0.5)).add(0.5);
-    const depth = varying(Fn(() => submersion(sea, onLens(sea, uv).toVar()))());
+    const depth = varying(
+      Fn(() => {
+        const lens = onLens(sea, uv).toVar();
+        const under = submersion(sea, lens);
+        // A camera in a hull is dry, even below the waterline.
+        return sea.shading.masks ? under.min(outsideMasks(bodies, lens)) : under;
+      })(),
+    );
     Object.assign(this.material, { sea, maskNode: depth.greaterThan(0), needsUpdate: true });
   }
 

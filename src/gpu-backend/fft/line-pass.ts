@@ -43,6 +43,13 @@ export interface LinePass {
    *     fn reach(layer: u32) -> i32
    */
   readonly isBanded?: boolean;
+  /**
+   * Whether `code` also defines this. The workgroup kernel then transforms a line twice, with this
+   * between, and so spares a round trip through memory. The other kernel does not take such a pass.
+   *
+   *     fn between(index: u32, point: Point) -> Point
+   */
+  readonly isDouble?: boolean;
   /** Whether the last layer should run first, so that the next pass finds layer 0 in the cache. */
   readonly isReversed?: boolean;
   /** The points that a thread of the fast kernel should hold: 4, 8 or 16. Default 8. */

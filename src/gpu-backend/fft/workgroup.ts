@@ -91,6 +91,10 @@ function kernelCode(pass: LinePass, shape: Shape): string {
   const { points, lines, neighbours, isPadded, isSmall } = shape;
   const [first, ...later] = planStages(pass.size, points, pass.lanes);
   const stages = later.map((stage, index) => stageCode(shape, stage, index));
+  const transform = [...first.butterflies, ...stages].join("\n  ");
+  const again = `${unroll(points, (m) => `held[${m}] = between(${index(m)}, held[${m}]);`)}
+  workgroupBarrier();
+  { ${transform} }`;
   const inspection = `if inspecting() {
     ${unroll(points, (m) => `inspect(${index(m)}, held[${m}]);`, "\n    ")}
   }`;
@@ -132,7 +136,8 @@ fn main(
   if group.y * LINES >= lines_needed(layer) { return; }
   begin(layer, group.x, group.y * LINES + bundle + local % NEIGHBOURS);
   ${loadCode(pass, points)}
-  ${[...first.butterflies, ...stages].join("\n  ")}
+  ${transform}
+  ${pass.isDouble ? again : ""}
   ${unroll(points, (m) => `store_point(${index(m)}, held[${m}]);`)}
   ${pass.inspects ? inspection : ""}
   ${pass.summary ? summaryCode(shape) : ""}

@@ -1,17 +1,13 @@
 /** A grid of coloured cells that a ground material lays over its own colour. */
+import { all, floor, fract, ivec2, mix, positionWorld, texture, uniform, vec2 } from "three/tsl";
 import {
-  all,
-  floor,
-  fract,
-  ivec2,
-  mix,
-  positionWorld,
-  texture,
-  uniform,
-  vec2,
-  vec4,
-} from "three/tsl";
-import { DataTexture, type Node, SRGBColorSpace, type Texture, Vector2 } from "three/webgpu";
+  DataTexture,
+  LinearFilter,
+  type Node,
+  SRGBColorSpace,
+  type Texture,
+  Vector2,
+} from "three/webgpu";
 import * as v from "valibot";
 import { parseFields } from "../config/parse-fields.js";
 import {
@@ -42,6 +38,23 @@ export interface CellOverlayOptions {
   readonly sprite?: Texture;
 }
 
+/** Pixels of four bytes in sRGB, row by row, as an `ImageData` has them. */
+interface Pixels {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array | Uint8ClampedArray;
+}
+
+/** A rectangle of cells. It may reach beyond the grid. */
+interface Cells {
+  /** Its lowest cell. Default (0, 0). */
+  readonly column?: number;
+  readonly row?: number;
+  /** Default: as many as the image has pixels. */
+  readonly columns?: number;
+  readonly rows?: number;
+}
+
 const optionsSchema = fields({
   columns: whole(1, 4096),
   rows: whole(1, 4096),
@@ -56,12 +69,39 @@ const colorSchema = fields({
   color: tuple([channel, channel, channel, channel], "[r, g, b, a], each from 0 to 1"),
 });
 
+const FAR = 2 ** 20;
+const isBytes = (value: unknown) =>
+  ArrayBuffer.isView(value) && /^Uint8(Clamped)?Array$/.test(value.constructor.name);
+const pixelsSchema = fields({
+  width: whole(1, FAR),
+  height: whole(1, FAR),
+  data: v.custom<Pixels["data"]>(isBytes, must("bytes, as getImageData gives them")),
+});
+const cellsSchema = fields({
+  column: v.optional(whole(-FAR, FAR), 0),
+  row: v.optional(whole(-FAR, FAR), 0),
+  columns: whole(1, FAR),
+  rows: whole(1, FAR),
+});
+
+/** The sprite of an overlay that has none. */
+function whiteSprite(): DataTexture {
+  const white = new DataTexture(new Uint8Array(4).fill(255), 1, 1);
+  return Object.assign(white, {
+    minFilter: LinearFilter,
+    magFilter: LinearFilter,
+    needsUpdate: true,
+  });
+}
+
 export class CellOverlay {
   readonly columns: number;
   readonly rows: number;
   readonly cellSize: number;
   readonly #origin = uniform(new Vector2());
-  readonly #sprite: Texture | undefined;
+  readonly #white = whiteSprite();
+  /** Merged, it would share its binding with any other use of the same texture. */
+  readonly #sprite = Object.assign(texture(this.#white), { mergeable: false });
   readonly #cells: Uint8ClampedArray;
   readonly #texture: DataTexture;
   readonly #saved: Uint8ClampedArray[] = [];
@@ -72,7 +112,7 @@ export class CellOverlay {
     this.rows = rows;
     this.cellSize = cellSize;
     this.origin = origin;
-    this.#sprite = sprite;
+    this.sprite = sprite;
     this.#cells = new Uint8ClampedArray(4 * columns * rows);
     this.#texture = new DataTexture(new Uint8Array(this.#cells.buffer), columns, rows);
     this.#texture.colorSpace = SRGBColorSpace;
@@ -86,6 +126,18 @@ export class CellOverlay {
 
   set origin(origin: readonly [number, number]) {
     this.#origin.value.fromArray(parseFields(optionsSchema.entries.origin, origin, "origin"));
+  }
+
+  /**
+   * The picture that each cell's colour tints, if there is one. A new one shows at the next frame.
+   * As with any map, one of another type or filter also needs `material.needsUpdate`.
+   */
+  get sprite(): Texture | undefined {
+    return this.#sprite.value === this.#white ? undefined : this.#sprite.value;
+  }
+
+  set sprite(sprite: Texture | undefined) {
+    this.#sprite.value = parseFields(optionsSchema.entries.sprite, sprite, "sprite") ?? this.#white;
   }
 
   /** The column and row that hold a world position in m, or undefined outside the grid. */
@@ -106,6 +158,36 @@ export class CellOverlay {
   paint(column: number, row: number, color: CellColor): void {
     const bytes = parseFields(colorSchema, { color }).color.map((value) => 255 * value);
     this.#cells.set(bytes, this.#offset(column, row));
+    this.#texture.needsUpdate = true;
+  }
+
+  /**
+   * Replaces the colours of a rectangle of cells with an image's, each by the pixel at its middle.
+   * The image's x runs along the columns, and its rows follow the grid's.
+   *
+   * @param cells Without it, the image is stretched over the whole grid.
+   */
+  paintImage(image: Pixels, cells: Cells = { columns: this.columns, rows: this.rows }): void {
+    // An `ImageData` is no plain object.
+    const given = { data: image?.data, width: image?.width, height: image?.height };
+    const { width, height, data } = parseFields(pixelsSchema, given, "image");
+    if (data.length !== 4 * width * height) {
+      throw new RangeError(
+        `image.data must hold 4 bytes for each of ${width} × ${height} pixels, got ${data.length}`,
+      );
+    }
+    const own = { columns: width, rows: height };
+    const { column, row, columns, rows } = parseOptions(cellsSchema, cells, own);
+    const lastColumn = Math.min(this.columns, column + columns);
+    for (let z = Math.max(0, row); z < Math.min(this.rows, row + rows); z++) {
+      const line = width * Math.floor(((z - row + 0.5) * height) / rows);
+      for (let x = Math.max(0, column); x < lastColumn; x++) {
+        const from = 4 * (line + Math.floor(((x - column + 0.5) * width) / columns));
+        const to = 4 * (z * this.columns + x);
+        for (let channel = 0; channel < 4; channel++)
+          this.#cells[to + channel] = data[from + channel];
+      }
+    }
     this.#texture.needsUpdate = true;
   }
 
@@ -151,9 +233,7 @@ export class CellOverlay {
     const cell = floor(place);
     const inside = all(cell.equal(cell.clamp(0, vec2(this.columns - 1, this.rows - 1))));
     // `fract` jumps at a cell's edge, so the sprite's mip is chosen from the smooth coordinate.
-    const sprite = this.#sprite
-      ? texture(this.#sprite, fract(place)).grad(place.dFdx(), place.dFdy())
-      : vec4(1);
+    const sprite = this.#sprite.sample(fract(place)).grad(place.dFdx(), place.dFdy());
     const tinted = texture(this.#texture).load(ivec2(cell)).mul(sprite);
     return mix(ground, tinted.rgb, inside.select(tinted.a, 0));
   }
@@ -161,6 +241,7 @@ export class CellOverlay {
   /** Frees the cells' texture. */
   dispose(): void {
     this.#texture.dispose();
+    this.#white.dispose();
   }
 
   #holds(column: number, row: number): boolean {

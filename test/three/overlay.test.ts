@@ -2,6 +2,7 @@ import { CellOverlay } from "spectral-ocean/three";
 import { vec3 } from "three/tsl";
 import {
   DataTexture,
+  LinearFilter,
   Mesh,
   MeshBasicNodeMaterial,
   OrthographicCamera,
@@ -73,6 +74,26 @@ test("a bad size, cell or colour is refused, and changes nothing", () => {
   expect(overlay.read(0, 1)).toEqual(NONE);
 });
 
+test("an image fills the grid, or a rectangle that may overhang it", () => {
+  const overlay = new CellOverlay({ columns: 4, rows: 2 });
+  const data = Uint8ClampedArray.from([1, 2, 3, 4].flatMap((red) => [red, 10, 20, 30]));
+  const image = { width: 2, height: 2, data };
+  const reds = () =>
+    [0, 1].map((row) => [0, 1, 2, 3].map((x) => bytes(overlay.read(x, row))[0]).join(""));
+  overlay.paintImage(image);
+  expect(reds()).toEqual(["1122", "3344"]);
+  expect(bytes(overlay.read(3, 1))).toEqual([4, 10, 20, 30]);
+  overlay.clear();
+  overlay.paintImage(image, { column: 3 });
+  overlay.paintImage(image, { column: -2, row: -1, columns: 4 });
+  expect(reds()).toEqual(["4401", "0003"]);
+  expect(() => overlay.paintImage({ ...image, width: 3 })).toThrow(/3 × 2 pixels, got 16$/);
+  expect(() => overlay.paintImage({ width: 2, height: 2 })).toThrow(/^image.data .* getImageData/);
+  expect(() => overlay.paintImage(image, { column: 0.5 })).toThrow(/^column must be a whole/);
+  expect(() => Object.assign(overlay, { sprite: "a.png" })).toThrow(/^sprite must be a texture/);
+  expect(reds()).toEqual(["4401", "0003"]);
+});
+
 describeGpu("the overlay on a material", () => {
   test("tints its sprite in each cell, in linear light, and nowhere else", async () => {
     // The sprite's half at low x is opaque, and the other is clear.
@@ -118,6 +139,19 @@ describeGpu("the overlay on a material", () => {
     expect(overlay.cellAt(-24, -16)).toEqual([0, 0]);
     overlay.clear();
     expect(await look([-24, -16])).toEqual([GREEN]);
+
+    overlay.paintImage({ width: 1, height: 1, data: new Uint8Array([255, 0, 0, 255]) });
+    const acrossACell = () => look([-24, -16], [-21, -16], [-16, -16]);
+    expect(await acrossACell()).toEqual([[1, 0, 0], [1, 0, 0], GREEN]);
+    overlay.sprite = undefined;
+    expect(await acrossACell()).toEqual(Array(3).fill([1, 0, 0]));
+    // This one is clear at low x, and is blended: the pixels lie 1/16, 7/16 and 15/16 of the way.
+    const ramp = new DataTexture(new Uint8Array([255, 0, 0, 0, 255, 0, 0, 255]), 2, 1);
+    overlay.sprite = Object.assign(ramp, { magFilter: LinearFilter, needsUpdate: true });
+    material.needsUpdate = true;
+    expect((await look([-24, -16], [-21, -16], [-17, -16])).map(([red]) => red)).toEqual([
+      0.06, 0.44, 0.94,
+    ]);
     stage.dispose();
   });
 });

@@ -45,6 +45,8 @@ const settings = fields({
   foam_veil: v.optional(between(0, 1)),
   /** How far a pattern breaks foam up into lace. */
   foam_detail: v.optional(between(0, 1)),
+  /** A factor on how fast that pattern changes. At 0 it stands still in the water. */
+  foam_churn: v.optional(between(0, 10)),
   /** What `water_color` is over the shallows. */
   shore_color: v.optional(color),
   /** The depth in m down to which water has `shore_color`. */
@@ -89,6 +91,7 @@ export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {
   foam_opacity: 1,
   foam_veil: 0.3,
   foam_detail: 1,
+  foam_churn: 1,
   shore_color: "#1f7f86",
   shore_depth: 1,
   deep_depth: 18,

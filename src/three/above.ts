@@ -54,7 +54,7 @@ export function fromAbove(
     .add(mirrored.mul(look.reflection_strength).mul(open.min(1)))
     .add(sun)
     .toVar();
-  layFoam(surface, sea, patch, { slope, open, around });
+  layFoam(surface, sea, patch, { open, around });
 
   const hazy = throughHaze(surface, patch, look, around);
   return column ? mix(column.behind, hazy, column.presence) : hazy;

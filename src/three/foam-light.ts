@@ -1,8 +1,9 @@
 /** The light on foam, and foam laid over the water's own light. */
 import { If, mix, vec3 } from "three/tsl";
+import { unit } from "./domain.js";
 import type { FoamShading } from "./foam.js";
 import { type Surroundings, sumOver } from "./lighting.js";
-import type { Float, Vec2, Vec3 } from "./nodes.js";
+import type { Float, Vec3 } from "./nodes.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
 
@@ -15,11 +16,12 @@ export function layFoam(
   water: Vec3,
   { look }: SeaNodes,
   { foam, normal }: PixelSurface,
-  { slope, open, around }: { slope: Vec2; open: Float; around: Surroundings },
+  { open, around }: { open: Float; around: Surroundings },
 ): void {
   if (!foam) return;
   If(foam.cover.greaterThan(0), () => {
-    const white = whiteOf(foam, look.foam_color).mul(onFoam(normal, slope, open, around));
+    const lumpy = unit(normal.sub(vec3(foam.relief.x, 0, foam.relief.y))).toVar();
+    const white = whiteOf(foam, look.foam_color).mul(onFoam(lumpy, open, around));
     water.assign(mix(water, white, foam.cover));
   });
 }
@@ -30,7 +32,7 @@ function whiteOf({ cover, shade }: FoamShading, color: Vec3): Vec3 {
 }
 
 /** The radiance of white foam. Light spreads inside it, and so wraps around it. */
-function onFoam(normal: Vec3, slope: Vec2, open: Float, around: Surroundings): Vec3 {
+function onFoam(normal: Vec3, open: Float, around: Surroundings): Vec3 {
   return sumOver(around.lights, (light) =>
     normal
       .dot(light)
@@ -38,5 +40,5 @@ function onFoam(normal: Vec3, slope: Vec2, open: Float, around: Surroundings): V
       .saturate()
       .mul(light.y.mul(20).saturate())
       .div(1.2 * Math.PI),
-  ).add(around.ambient(vec3(slope.x.negate(), 0.7, slope.y.negate())).mul(open));
+  ).add(around.ambient(vec3(normal.x, normal.y.sub(0.3), normal.z)).mul(open));
 }

@@ -74,8 +74,39 @@ function ranks(values: Float32Array): Uint8Array {
   return bytes;
 }
 
-/** Four bytes a texel: lace, froth, billows, and a soft mottle. */
-export function foamPatternBytes(): Uint8Array {
+/** The shares of large, middling and small holes, of mottle and of grain in each `foamTexture`. */
+const RECIPES = {
+  crest: (a: number, b: number, c: number, soft: number, fine: number) =>
+    a ** 2 + 0.8 * b ** 2 + 0.45 * c + 0.9 * soft + 0.3 * fine,
+  ambientcg_001: (a: number, b: number, c: number, soft: number, fine: number) =>
+    0.3 * a + 0.7 * b + c + soft + 0.5 * fine,
+  procedural: (_a: number, b: number, _c: number, soft: number, fine: number) =>
+    soft + 0.15 * b + 0.35 * fine,
+};
+
+export type PatternName = keyof typeof RECIPES;
+
+/** The RMS of the relief's slopes along each axis, as a share of a channel's range. */
+export const RELIEF_DEVIATION = 0.16;
+
+const texelAt = (x: number, z: number) =>
+  (z & (PATTERN_SIZE - 1)) * PATTERN_SIZE + (x & (PATTERN_SIZE - 1));
+
+/** The slopes along u and v of round lumps with creases between them, as bytes about 127.5. */
+function relief(random: () => number): Uint8ClampedArray[] {
+  const [large, small] = [clouds(random, 11, 2, 0.3), clouds(random, 37, 2, 0.3)];
+  const heights = large.map((value, at) => Math.abs(value) + 0.25 * Math.abs(small[at]));
+  return [0, 1].map((axis) => {
+    const slopes = heights.map((_, at) => {
+      const [x, z] = [at % PATTERN_SIZE, Math.floor(at / PATTERN_SIZE)];
+      return heights[texelAt(x + 1 - axis, z + axis)] - heights[texelAt(x - 1 + axis, z - axis)];
+    });
+    const rms = Math.sqrt(slopes.reduce((sum, slope) => sum + slope * slope, 0) / TEXELS);
+    return new Uint8ClampedArray(slopes.map((one) => 255 * (0.5 + (RELIEF_DEVIATION * one) / rms)));
+  });
+}
+
+function paint(name: PatternName): Uint8Array {
   const random = seedrandom("foam");
   const [bendU, bendV, mottle] = [clouds(random, 7, 4), clouds(random, 7, 4), clouds(random, 6, 5)];
   const grain = clouds(random, 60, 3, 0.8);
@@ -84,30 +115,36 @@ export function foamPatternBytes(): Uint8Array {
     bendV[at] = Math.floor(at / PATTERN_SIZE) / PATTERN_SIZE + 0.055 * bendV[at];
   }
   const [large, middle, small] = [9, 23, 61].map((cells) => holes(random, cells, bendU, bendV));
-  const channels = Array.from({ length: 4 }, () => new Float32Array(TEXELS));
+  const recipe = RECIPES[name];
+  const pattern = ranks(
+    mottle.map((soft, at) => recipe(large[at], middle[at], small[at], soft, grain[at])),
+  );
+  const [alongU, alongV] = relief(random);
+  const texels = new Uint8Array(4 * TEXELS);
   for (let at = 0; at < TEXELS; at++) {
-    const a = large[at];
-    const b = middle[at];
-    const c = small[at];
-    const soft = mottle[at];
-    const fine = grain[at];
-    channels[0][at] = a ** 2 + 0.8 * b ** 2 + 0.45 * c + 0.9 * soft + 0.3 * fine;
-    channels[1][at] = 0.3 * a + 0.7 * b + c + soft + 0.5 * fine;
-    channels[2][at] = soft + 0.15 * b + 0.35 * fine;
-    channels[3][at] = soft;
-  }
-  const texels = new Uint8Array(4 * PATTERN_SIZE ** 2);
-  for (const [channel, ranked] of channels.map(ranks).entries()) {
-    for (let at = 0; at < ranked.length; at++) texels[4 * at + channel] = ranked[at];
+    const [x, z] = [at % PATTERN_SIZE, Math.floor(at / PATTERN_SIZE)];
+    texels[4 * at] = pattern[at];
+    texels[4 * at + 1] = pattern[texelAt(z, PATTERN_SIZE / 2 - x)];
+    texels[4 * at + 2] = alongU[at];
+    texels[4 * at + 3] = alongV[at];
   }
   return texels;
 }
 
-let bytes: Uint8Array | undefined;
+const painted: Partial<Record<PatternName, Uint8Array>> = {};
 
-export function foamPattern(anisotropy: number): DataTexture {
-  bytes ??= foamPatternBytes();
-  return Object.assign(new DataTexture(bytes, PATTERN_SIZE, PATTERN_SIZE), {
+/**
+ * Four bytes a texel: the pattern; the same turned by a right angle, which is unrelated to it; and
+ * the slopes of foam's relief along u and v.
+ */
+export function foamPatternBytes(name: PatternName): Uint8Array {
+  painted[name] ??= paint(name);
+  return painted[name];
+}
+
+/** It holds nothing until `showPattern` is called. */
+export function patternTexture(anisotropy: number): DataTexture {
+  return Object.assign(new DataTexture(null, PATTERN_SIZE, PATTERN_SIZE), {
     name: "foam pattern",
     wrapS: RepeatWrapping,
     wrapT: RepeatWrapping,
@@ -115,6 +152,12 @@ export function foamPattern(anisotropy: number): DataTexture {
     magFilter: LinearFilter,
     anisotropy,
     generateMipmaps: true,
-    needsUpdate: true,
   });
+}
+
+export function showPattern(texture: DataTexture, name: PatternName): void {
+  const bytes = foamPatternBytes(name);
+  if (texture.image.data === bytes) return;
+  texture.image.data = bytes;
+  texture.needsUpdate = true;
 }

@@ -1,26 +1,25 @@
 /** Foam as it is drawn: the two fields say how much there is, and a pattern says where. */
 
-import { exp, float, If, mix, texture, uniform, vec4 } from "three/tsl";
-import { Vector4 } from "three/webgpu";
+import { exp, float, If, mix, texture, uniform, vec2 } from "three/tsl";
+import { MathUtils } from "three/webgpu";
 import type { Foam } from "../ocean/foam.js";
 import type { XZ } from "../surface/point.js";
 import type { SeaState } from "../surface/state.js";
 import type { Footprint } from "./cascade.js";
-import { ease, inverseRoot, octaves, power } from "./domain.js";
-import { FoamLayers, LAYERS } from "./foam-layers.js";
+import { ease, inverseRoot, octaves, power, root } from "./domain.js";
+import { FoamLayers, LAYERS, type LayerSample } from "./foam-layers.js";
 import type { Look } from "./look.js";
-import type { Float, Vec4 } from "./nodes.js";
+import type { Float, Vec2 } from "./nodes.js";
 import type { Shading } from "./shading.js";
 import type { SeaTextures } from "./textures.js";
 import { Tiling } from "./tiling.js";
-
-/** The pattern's channel for each `foamTexture`. */
-const CHANNELS = { crest: 0, ambientcg_001: 1, procedural: 2 };
 
 /** The mip level of the far field that holds the foam nearby. Every backend's has it. */
 const NEARBY_LEVEL = 3;
 /** The amount below which foam is not painted, with streaks and without them. */
 const UNSEEN = { streaked: 3e-4, plain: 0.01 };
+/** The winds in m/s over which streaks grow dense: from Beaufort 6 to 10. */
+const STREAK_WINDS = [11, 25] as const;
 
 /**
  * The share of a pixel where a pattern of variance 1 is high enough to cover `amount` of the sea.
@@ -62,7 +61,7 @@ export class FoamFields {
   }
 
   /** The far field repeats beyond its edge, so that whitecaps reach the horizon. */
-  read({ at }: Footprint): FoamAmounts {
+  read({ at }: Pick<Footprint, "at">): FoamAmounts {
     const [near, far] = this.#fields;
     const [inNear, inFar] = [near, far].map((one) => texture(one.texture, one.tiling.at(at)).xy);
     const fromMiddle = near.tiling.at(at).sub(0.5).abs();
@@ -80,19 +79,21 @@ export interface FoamShading {
   readonly milkiness: Float;
   /** Foam's own light and shade, about 1. */
   readonly shade: Float;
+  /** The slopes of its lumps along x and z, on top of the water's. */
+  readonly relief: Vec2;
 }
 
 /** The pattern over a pixel: its layers, their sum, and the variance that the pixel hides. */
 interface Pattern {
-  readonly layers: readonly Vec4[];
+  readonly layers: readonly Omit<LayerSample, "level">[];
   readonly seen: Float;
   readonly lost: Float;
 }
 
 export class FoamPainter {
   readonly #layers: FoamLayers | undefined;
-  readonly #channel = uniform(new Vector4());
   readonly #hasStreaks: boolean;
+  readonly #streakiness = uniform(0);
 
   constructor({ foamPattern, foamStreaks, anisotropy }: Shading) {
     this.#hasStreaks = foamStreaks;
@@ -101,13 +102,15 @@ export class FoamPainter {
 
   /** @param anchor In the frame of the water, which drifts with the current. */
   place(anchor: XZ, state: SeaState): void {
-    this.#channel.value.setScalar(0).setComponent(CHANNELS[state.look.foamTexture ?? "crest"], 1);
-    this.#layers?.place(anchor, state.wind().shares);
+    this.#layers?.place(anchor, state);
+    this.#streakiness.value =
+      0.08 + 0.32 * MathUtils.smoothstep(state.wind().speed, ...STREAK_WINDS);
   }
 
   /** @param squeeze 1 − J. Foam is thick where the water is pressed together. */
   paint(pixel: Footprint, amounts: FoamAmounts, squeeze: Float, look: Look): FoamShading {
     const [cover, milkiness, shade] = [0, 0, 1].map((value) => float(value).toVar());
+    const relief = vec2(0).toVar();
     // Foam fades to nothing before the branch ends it, which then shows no edge.
     const shown = (amount: Float) =>
       amount
@@ -131,20 +134,24 @@ export class FoamPainter {
       cover.assign(painted.cover);
       milkiness.assign(painted.milkiness);
       shade.assign(painted.shade);
+      relief.assign(painted.relief);
     });
-    return { cover, milkiness, shade };
+    return { cover, milkiness, shade, relief };
   }
 
   #pattern(pixel: Footprint, detail: Float): Pattern {
-    if (!this.#layers) return { layers: LAYERS.map(() => vec4(0)), seen: float(0), lost: float(1) };
+    if (!this.#layers) {
+      const blank = { pattern: float(0), other: float(0), relief: vec2(0) };
+      return { layers: LAYERS.map(() => blank), seen: float(0), lost: float(1) };
+    }
     let [seen, lost]: Float[] = [float(0), float(0)];
     const layers = this.#layers.read(pixel, !this.#hasStreaks).map((layer, at) => {
       const { weight } = LAYERS[at];
-      const channels = layer.channels.mul(detail).toVar();
+      const pattern = layer.pattern.mul(detail).toVar();
       const kept = ease(0, 7, layer.level).oneMinus().mul(detail);
-      seen = seen.add(channels.dot(this.#channel).mul(weight * Math.sqrt(12)));
+      seen = seen.add(pattern.mul(weight));
       lost = lost.add(kept.oneMinus().mul(weight ** 2));
-      return channels;
+      return { pattern, other: layer.other.mul(detail), relief: layer.relief.mul(detail) };
     });
     return { layers, seen: seen.toVar(), lost: lost.toVar() };
   }
@@ -156,23 +163,35 @@ export class FoamPainter {
     look: Look,
   ): FoamShading {
     const [small, large, long] = layers;
-    // The wind draws the last of the foam out into streaks.
-    const streak = this.#hasStreaks
-      ? ease(-0.1, 0.6, long.x).mul(power(foam.nearby, 0.75)).mul(0.55)
-      : float(0);
     const pressed = squeeze.mul(1.2).clamp(-0.6, 0.6).add(1).toVar();
-    const old = foam.density.mul(0.6).add(streak).mul(pressed).toVar();
-    const fresh = power(foam.freshness, 1.4).mul(pressed).min(0.93);
-    const cap = covered(fresh, seen.add(small.y.mul(1.2)), lost, 0.3).toVar();
+    const old = foam.density.mul(0.6).mul(pressed).toVar();
+    const fresh = power(foam.freshness, 1.4).mul(pressed).min(0.93).toVar();
+    const cap = covered(fresh, seen.add(small.other.mul(0.3)), lost, 0.3).toVar();
     // Old foam is a faint lace in a soft haze of bubbles.
-    const lace = covered(old.mul(0.8), seen.add(small.y.mul(0.9)), lost, 0.45);
-    const trail = lace.mul(0.36).add(covered(old.mul(1.3), seen, lost, 0.9).mul(0.24));
-    const milky = foam.density.mul(1.3).add(streak.mul(0.4)).mul(large.w.add(1.2)).saturate();
-    const relief = small.z.mul(0.5).add(small.y.add(large.z).mul(0.3)).add(seen.mul(0.08));
+    const lace = covered(old.mul(0.8), seen.add(small.pattern.mul(0.25)), lost, 0.45);
+    let trail = lace.mul(0.4).add(covered(old.mul(1.3), seen, lost, 0.9).mul(0.24));
+    let milky = foam.density.mul(1.3);
+    if (this.#hasStreaks) {
+      // The wind draws the last of the foam out into streaks, which the finer layers fray.
+      const amount = root(foam.nearby).mul(pressed).mul(this.#streakiness).min(0.2).toVar();
+      const lines = long.pattern.mul(0.85).add(small.pattern.mul(0.5)).add(large.other.mul(0.35));
+      const streak = covered(amount, lines, lost.mul(0.6), 0.4);
+      const thickness = amount.mul(1.6).add(0.25).mul(small.pattern.mul(0.22).add(1).max(0));
+      trail = mix(trail, 1, streak.mul(thickness));
+      milky = milky.add(amount.mul(long.pattern.add(1.7)).mul(0.9));
+    }
+    // Fresh foam is heaped up. Light is lost in its hollows, and old foam lies flat.
+    const heaped = cap.mul(0.8).add(0.2).toVar();
+    const hollows = small.other.mul(0.07).add(large.other.mul(0.07)).add(seen.mul(0.09));
     return {
       cover: mix(trail, 1, cap).mul(look.foam_opacity),
-      milkiness: milky.mul(look.foam_veil).mul(look.foam_opacity),
-      shade: relief.add(0.85).clamp(0.3, 1.15),
+      milkiness: milky
+        .mul(large.other.mul(0.25).add(1.2))
+        .saturate()
+        .mul(look.foam_veil)
+        .mul(look.foam_opacity),
+      shade: hollows.add(cap.mul(0.2)).add(0.85).clamp(0.3, 1.2),
+      relief: small.relief.mul(0.35).add(large.relief.mul(0.5)).mul(heaped),
     };
   }
 

@@ -1,6 +1,6 @@
 /** The fixed seas, skies and cameras of `npm run capture` and of the benchmark of drawing. */
 import type { OceanConfigInput } from "spectral-ocean";
-import { createOceanMesh, OceanSky, type SkyOptions } from "spectral-ocean/three";
+import { createOceanMesh, OceanSky, OceanSpray, type SkyOptions } from "spectral-ocean/three";
 import { MathUtils, PerspectiveCamera, Scene, type WebGPURenderer } from "three/webgpu";
 import { groundMesh, ISLAND_GROUND, island } from "../demo/terrain.js";
 
@@ -10,11 +10,14 @@ export interface Pose {
   /** Where it looks, in degrees from +x toward +z, and in degrees above the horizon. */
   readonly directionDeg: number;
   readonly pitchDeg: number;
+  /** The picture's height in degrees. Default 42. */
+  readonly fovDeg?: number;
 }
 
 export interface CaptureScene {
   readonly config: OceanConfigInput;
   readonly sky: SkyOptions;
+  readonly hasSpray?: boolean;
   /** The ground's height in m at x and z. */
   readonly ground?: (x: number, z: number) => number;
   readonly poses: Readonly<Record<string, Pose>>;
@@ -45,6 +48,7 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
   storm: {
     config: { preset: "storm", foam: {}, surface: { visibility: 14_000 } },
     sky: { elevationDeg: 30, directionDeg: 115, cloudCover: 0.72 },
+    hasSpray: true,
     poses: {
       near: { from: [-258, 5, 246], directionDeg: 200, pitchDeg: -6 },
       far: { from: [0, 150, 0], directionDeg: 235, pitchDeg: -16 },
@@ -68,8 +72,11 @@ const TIME = 60;
 const FOAM_STEPS = 40;
 const FOAM_STEP = 0.25;
 
-function aim({ from, directionDeg, pitchDeg }: Pose, aspect: number): PerspectiveCamera {
-  const camera = new PerspectiveCamera(42, aspect, 0.2, 8000);
+function aim(
+  { from, directionDeg, pitchDeg, fovDeg = 42 }: Pose,
+  aspect: number,
+): PerspectiveCamera {
+  const camera = new PerspectiveCamera(fovDeg, aspect, 0.2, 8000);
   camera.position.set(...from);
   camera.rotation.set(
     MathUtils.degToRad(pitchDeg),
@@ -82,17 +89,20 @@ function aim({ from, directionDeg, pitchDeg }: Pose, aspect: number): Perspectiv
 
 /** Builds one of `SCENES` at a tier. `land` is the mesh of its ground, if it has one. */
 export async function openCaptureScene(renderer: WebGPURenderer, name: string, quality: string) {
-  const { config, sky: skyOptions, ground, poses } = SCENES[name];
+  const { config, sky: skyOptions, hasSpray, ground, poses } = SCENES[name];
   const sea = await createOceanMesh(renderer, { ...config, quality });
   const sky = new OceanSky(skyOptions);
   const scene = new Scene().add(sea, sky);
   scene.environment = sky.texture;
+  const spray = hasSpray ? new OceanSpray(sea) : undefined;
+  if (spray) scene.add(spray);
   if (ground) await sea.ocean.setGround(ground);
   const land = ground && groundMesh(sea);
   if (land) scene.add(land);
   return {
     sea,
     sky,
+    spray,
     scene,
     land,
     /** Gives a pose's camera, and runs the sea up to the moment of the picture around it. */

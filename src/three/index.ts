@@ -3,4 +3,5 @@ export { type CellColor, CellOverlay, type CellOverlayOptions } from "./overlay.
 export type { OceanShading } from "./shading.js";
 export { OceanSky } from "./sky.js";
 export { type SkyOptions, type SkyPresetName, skyParameters, skyPresets } from "./sky-options.js";
+export { OceanSpray } from "./spray.js";
 export type { OceanView } from "./views.js";

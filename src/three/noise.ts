@@ -17,7 +17,7 @@ import { shaderFunction, type Vec2 } from "./nodes.js";
 export const NOISE_PERIOD = 256;
 
 /** Two numbers from 0 to 1 for a cell, by the PCG2D hash (Jarzynski and Olano 2020). */
-const cellHash = shaderFunction("cell_hash", { cell: "vec2" }, "vec2", ({ cell }) => {
+export const cellHash = shaderFunction("cell_hash", { cell: "vec2" }, "vec2", ({ cell }) => {
   const factor = uint(1664525);
   let [x, y]: Node<"uint">[] = [cell.x, cell.y].map((index) =>
     uint(int(index).bitAnd(int(NOISE_PERIOD - 1)))

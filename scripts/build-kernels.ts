@@ -53,10 +53,11 @@ async function compile(folder: string, entry: string, lanes: number): Promise<st
 const folder = await mkdtemp(join(tmpdir(), "spectral-ocean-kernels-"));
 try {
   await copySources(folder);
-  const [f32, f64, series] = await Promise.all([
+  const [f32, f64, series, wake] = await Promise.all([
     compile(folder, "index", 4),
     compile(folder, "index", 2),
     compile(folder, "series", 4),
+    compile(folder, "wake", 4),
   ]);
   await writeFile(
     OUTPUT,
@@ -64,6 +65,7 @@ try {
 export const F32_BINARY: string = ${f32};
 export const F64_BINARY: string = ${f64};
 export const SERIES_BINARY: string = ${series};
+export const WAKE_BINARY: string = ${wake};
 `,
   );
 } finally {

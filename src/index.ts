@@ -59,12 +59,12 @@ export type { FoamStep, FoamStore } from "./surface/foam/step.js";
 export type { GeometryReport, MeshOptions, SurfaceMesh } from "./surface/geometry.js";
 export type { Ground } from "./surface/ground.js";
 export {
-  type Body,
   createHull,
   type Hull,
   type HullForces,
   type HullOptions,
 } from "./surface/hull/hull.js";
+export type { Body } from "./surface/hull/body.js";
 export type { FlowArrays, SampleArrays, SurfaceQueries } from "./surface/queries.js";
 export type { QueryError } from "./surface/query-error.js";
 export type { RayHit } from "./surface/rays.js";
@@ -72,3 +72,5 @@ export type { SurfaceSample } from "./surface/site.js";
 export type { SwellWave } from "./surface/swell.js";
 export type { VerifyOptions } from "./verify/options.js";
 export { type TransformReport, verifyTransform } from "./verify/verify-transform.js";
+export type { WakeSource } from "./wake/hull-source.js";
+export { createWake, type Wake, type WakeOptions, type WakeReading } from "./wake/wake.js";

@@ -3,12 +3,14 @@ import type { Backend } from "../ocean/backend.js";
 import { requireLength, requireSize } from "../ocean/backend-arguments.js";
 import { declareBlending } from "../ocean/backend-gate.js";
 import { ORACLE_SIZES, show } from "../oracle/arguments.js";
+import { wakeStores } from "../wake/step.js";
 import { compileStockhamLines } from "./fft/stockham.js";
 import { compileWorkgroupLines } from "./fft/workgroup.js";
 import { compileFoam } from "./foam/fields.js";
 import { type GpuSimulation, WebGpuSimulation } from "./simulation.js";
 import { compileStep, mapLayers } from "./step/batch.js";
 import { compileTransform, transformOnce } from "./transform.js";
+import { openGpuWakeStore } from "./wake/store.js";
 
 export interface WebGpuBackendOptions {
   /**
@@ -61,7 +63,7 @@ function createBackend(
   { kernel, mips }: Required<WebGpuBackendOptions>,
   variant: string,
 ): WebGpuBackend {
-  return Object.freeze({
+  const backend = Object.freeze<WebGpuBackend>({
     name: "webgpu",
     precision: "f32",
     description: `${adapterName(device.adapterInfo)}, ${variant}`,
@@ -83,6 +85,8 @@ function createBackend(
     createSimulation: (sizes: readonly number[]) =>
       WebGpuSimulation.create(device, [...sizes], KERNELS[kernel], mips),
   });
+  wakeStores.set(backend.createSimulation, (size) => openGpuWakeStore(device, size));
+  return backend;
 }
 
 /** Browsers blank the model and keep the vendor and the architecture. */

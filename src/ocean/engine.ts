@@ -8,6 +8,7 @@ import type { Surface } from "../surface/surface.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
 import { type Change, ChangeQueue } from "./changes.js";
 import { FrameClock, LONGEST_STEP } from "./clock.js";
+import type { WakeFeature } from "./feature.js";
 import { listFeatures } from "./features.js";
 import { layGround } from "./ground.js";
 import { RunningSea } from "./running-sea.js";
@@ -17,6 +18,7 @@ export class Engine<S extends Simulation> {
   viewer: XZ = [0, 0];
   /** Sums the sea for queries. It outlives each change, and keeps whatever still holds. */
   readonly surface: Surface;
+  wake: WakeFeature | undefined;
   #origin: XZ = [0, 0];
   #running: RunningSea<S> | undefined;
   readonly #clock = new FrameClock();
@@ -116,9 +118,9 @@ export class Engine<S extends Simulation> {
     const { state, allocation } = this.live;
     const dt = reset ? 0 : state.time - this.#historyTime;
     this.#historyTime = state.time;
-    for (const feature of listFeatures(allocation.features)) {
-      if (reset) feature.reset();
-      feature.tick(state, { dt, viewer: this.viewer, origin: this.#origin });
+    for (const feature of [...listFeatures(allocation.features), this.wake]) {
+      if (reset) feature?.reset();
+      feature?.tick(state, { dt, viewer: this.viewer, origin: this.#origin });
     }
   }
 
@@ -143,6 +145,7 @@ export class Engine<S extends Simulation> {
     const { config } = requests[requests.length - 1];
     const laid = await layGround(config, change.heights, () => this.live.laid);
     const backend = change.backend ?? old.allocation.backend;
+    await this.wake?.prepare(backend);
     const run = (next: RunningSea<S>) => {
       for (const warning of warnings) this.#warn(warning);
       this.#warnOfScatter(next, old);
@@ -191,6 +194,7 @@ export class Engine<S extends Simulation> {
   destroy(): void {
     const running = this.#running;
     this.#running = undefined;
+    this.wake?.destroy();
     this.surface.release();
     running?.allocation.destroy();
   }

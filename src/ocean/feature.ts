@@ -37,6 +37,14 @@ export interface Feature {
   destroy(): void;
 }
 
+/** A wake, which is laid on an ocean from outside, and outlives each change of the sea. */
+export interface WakeFeature extends Pick<Feature, "tick" | "reset" | "destroy"> {
+  /** Gates and allocates for the backend that the next sea will run on, if that is a new one. */
+  prepare(backend: Backend): Promise<void>;
+  /** What adds the wake, as it is now, to the words that a probe reads for some points. */
+  probe(state: SeaState): (points: Float64Array, words: Float32Array) => void;
+}
+
 /**
  * Makes a feature for a sea that is about to run, or nothing if it is off. If this rejects, the
  * old sea runs on, so it must leave `previous` as it is.

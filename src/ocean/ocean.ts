@@ -79,6 +79,11 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
     return ocean.#live.state;
   }
 
+  /** @internal For a wake, and what draws it. */
+  static engineOf(ocean: Ocean<Simulation>): Engine<Simulation> {
+    return ocean.#engine;
+  }
+
   /** The engine, once it is known not to have been destroyed. */
   get #liveEngine(): Engine<S> {
     return this.#engine.live && this.#engine;

@@ -106,7 +106,9 @@ export class Prober {
       return [end - points.length, end].map((at) => (at / 2) * PROBE_STRIDE);
     });
     const { time, level, slots, swell, ground } = state;
+    const addWake = this.#engine.wake?.probe(state);
     const words = await probe.read({ time, cascades: slots, swell, ground }, all);
+    addWake?.(all, words);
     return spans.map((span) => fromWords(time, level.value, words.subarray(...span)));
   }
 }

@@ -101,3 +101,11 @@ export interface MovingWaves {
   /** Linear theory's orbital velocity in m/s, whatever the choppiness, without the current. */
   readonly orbit: Waves;
 }
+
+/** The waves of a wake, at its last tick. They move water only up and down. */
+export interface WakeWaves extends MovingWaves {
+  /** In m, at an undisplaced position, before a ground fades it. */
+  heightAt(qx: number, qz: number): number;
+  /** The most that its height in m, and its slope, can be. */
+  bounds(): { readonly height: number; readonly slope: number };
+}

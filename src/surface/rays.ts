@@ -38,10 +38,11 @@ export function castRay(
   const { whole } = ground ? shoaledBudget(surface.budget(), ground, 0, 0) : surface.budget();
   const most = (bound: number, variance: number) =>
     Math.min(bound, DEVIATIONS * Math.sqrt(variance));
+  const wake = surface.wake?.bounds() ?? { height: 0, slope: 0 };
   // The margin holds the grids' error, and gives a flat sea's layer two sides.
-  const crest = 1.1 * most(whole.heightBound, whole.heightVariance) + 1e-6;
+  const crest = 1.1 * most(whole.heightBound, whole.heightVariance) + wake.height + 1e-6;
   const squeezed = Math.max(1 / STEEPENING, 1 - most(whole.stretchBound, whole.stretchVariance));
-  const slope = most(whole.slopeBound, whole.slopeXX + whole.slopeZZ) / squeezed;
+  const slope = (most(whole.slopeBound, whole.slopeXX + whole.slopeZZ) + wake.slope) / squeezed;
   const closing = Math.abs(direction[1]) + slope * Math.hypot(direction[0], direction[2]);
 
   const along = (distance: number, axis: number) => origin[axis] + distance * direction[axis];

@@ -9,7 +9,7 @@ import { PairChooser } from "./kept-pairs.js";
 import { type ModeSum, modeSums } from "./mode-sum.js";
 import { interpolationMoments, keptMoments, type Moments, omittedMoments } from "./moments.js";
 import { PairKernel } from "./pair-kernel.js";
-import { type MovingWaves, sumOf, type Waves } from "./point.js";
+import { type MovingWaves, sumOf, type WakeWaves, type Waves } from "./point.js";
 import type { ErrorBudget } from "./query-error.js";
 import {
   gridBudget,
@@ -31,6 +31,8 @@ export interface SummedSurface {
   readonly level: number;
   /** The ground that the waves have been faded over. The budget is that of open water. */
   readonly ground?: Ground;
+  /** A wake that is among the waves. The budget leaves it out. */
+  readonly wake?: WakeWaves;
   /** The waves, with the exact derivatives of their own height and displacement. */
   readonly position: Waves;
   /** The same waves, with the best derivatives at hand. */
@@ -88,6 +90,7 @@ export class Surface {
   readonly #kernel = new PairKernel();
   readonly #flow = new FlowSum();
   readonly #lent = new Set<PairKernel>();
+  #wake: WakeWaves | undefined;
   #second: Surface | undefined;
   #chooser: PairChooser | undefined;
   #derived: Derived | undefined;
@@ -107,6 +110,11 @@ export class Surface {
   get second(): Surface {
     this.#second ??= new Surface(this.#openGrid);
     return this.#second;
+  }
+
+  setWake(wake: WakeWaves | undefined): void {
+    this.#wake = wake;
+    this.#sums = undefined;
   }
 
   /** What queries read: the query grids, unless pairs were asked for or leave nothing out. */
@@ -190,7 +198,7 @@ export class Surface {
     return this.#summed(state, wavesOf, tolerance, F32_EPSILON, budget);
   }
 
-  /** Adds the swell, the ground and the level to the cascades' waves. */
+  /** Adds the swell, the wake, the ground and the level to the cascades' waves. */
   #summed(
     state: SeaState,
     wavesOf: (kind: keyof MovingWaves) => readonly Waves[],
@@ -199,8 +207,10 @@ export class Surface {
     budget: () => ErrorBudget,
   ): SummedSurface {
     const { time, swell, level, ground } = state;
-    const bank = swell.length > 0 ? [movingSwell(swell, time, state.depth)] : [];
-    const open = (kind: keyof MovingWaves) => [...wavesOf(kind), ...bank.map((one) => one[kind])];
+    const wake = this.#wake;
+    const added = swell.length > 0 ? [movingSwell(swell, time, state.depth)] : [];
+    if (wake) added.push(wake);
+    const open = (kind: keyof MovingWaves) => [...wavesOf(kind), ...added.map((one) => one[kind])];
     const shape = overGround(state, open("shape"));
     const moving: { rate?: Waves; orbit?: Waves } = {};
     const move = (kind: "rate" | "orbit") => {
@@ -215,6 +225,7 @@ export class Surface {
       current: state.current,
       level: level.value,
       ground,
+      wake,
       position: shape,
       shape,
       tolerance: lastStep(state, tolerance),

@@ -5,16 +5,29 @@
  *     −p n  −  ρ (drag · max(u·n, 0)² / 2  +  damping · u·n) n  −  ρ friction · |t| t / 2
  *
  * where t is the part of u along the triangle. The pressure p is that of the waves as they would
- * be without the body, and is taken to be linear between vertices.
+ * be without the body, with that of a wake if the ocean has one. It is taken to be linear between
+ * vertices.
  */
 import * as v from "valibot";
 import { parseFields } from "../../config/parse-fields.js";
 import { between, fields, flag, shown } from "../../config/quantity.js";
-import type { Vector3 } from "../point.js";
-import { checkNames, checkVector, SurfaceQueries } from "../queries.js";
+import type { Vector3, XZ } from "../point.js";
+import { checkNames, SurfaceQueries } from "../queries.js";
+import type { SummedSurface } from "../surface.js";
+import {
+  ANSWER,
+  BODY,
+  type Body,
+  bodyNumbers,
+  checkBodies,
+  QUATERNION,
+  SPIN,
+  VELOCITY,
+} from "./body.js";
 import { type ClosedMesh, closedMesh } from "./closed-mesh.js";
 import { nearSurface } from "./near-surface.js";
-import { DEPTH, FLOW, HEAD, type HullWater, RECORD, wholeFlow } from "./water.js";
+import { type HullShape, hullShape } from "./shape.js";
+import { DEPTH, FLOW, HEAD, type HullWater, RECORD, wakeHeight, wholeFlow } from "./water.js";
 
 export interface HullOptions {
   /** x, y, z of each vertex, in m in the body's frame. */
@@ -31,18 +44,6 @@ export interface HullOptions {
   readonly everyMode?: boolean;
 }
 
-/** A body's place and motion in the world frame. */
-export interface Body {
-  /** Of the origin of the body's frame, in m. */
-  readonly position: ArrayLike<number>;
-  /** [x, y, z, w]. Default no rotation. */
-  readonly quaternion?: ArrayLike<number>;
-  /** Of that origin, in m/s. Default 0. */
-  readonly velocity?: ArrayLike<number>;
-  /** In rad/s. Default 0. */
-  readonly angularVelocity?: ArrayLike<number>;
-}
-
 /** What the water does to a body, in the world frame. The body's weight is not in it. */
 export interface HullForces {
   /** In N. */
@@ -54,11 +55,6 @@ export interface HullForces {
 }
 
 type Settings = Required<Pick<HullOptions, "drag" | "friction" | "damping" | "everyMode">>;
-
-/** The numbers that a batch takes for each body, and gives. */
-const BODY = 13;
-const ANSWER = 7;
-const [QUATERNION, VELOCITY, SPIN] = [3, 7, 10];
 
 /**
  * A hull, which any number of bodies may share.
@@ -80,7 +76,7 @@ export function createHull(options: HullOptions): Hull {
 export class Hull {
   /** The volume that it encloses, in m³. */
   readonly volume: number;
-  readonly #mesh: ClosedMesh;
+  readonly #shape: HullShape;
   readonly #settings: Settings;
   /** The body that is being summed. Its sums are force / ρ, torque / ρ and the wet volume. */
   readonly #body = new Float64Array(BODY);
@@ -88,26 +84,50 @@ export class Hull {
   /** A record for each vertex, and then two for the points where a triangle is cut. */
   readonly #records: Float64Array;
   readonly #vertexRecords: Float64Array;
+  /** For a wake: the x and z at rest of the water over each vertex. */
+  readonly #rests: Float64Array;
 
   /** @internal `createHull` is the public form. */
   constructor(mesh: ClosedMesh, settings: Settings) {
     this.volume = mesh.volume;
-    this.#mesh = mesh;
+    this.#shape = hullShape(mesh);
+    this.#rests = new Float64Array((2 * mesh.vertices.length) / 3);
     this.#settings = settings;
     this.#records = new Float64Array(RECORD * (mesh.vertices.length / 3 + 2));
     this.#vertexRecords = this.#records.subarray(0, -2 * RECORD);
   }
 
+  /** @internal For a wake. */
+  static shapeOf(hull: Hull): HullShape {
+    return hull.#shape;
+  }
+
+  /**
+   * @internal How a body lies in the sea without its wake.
+   * @param into Gets for each vertex the x and z at rest of the water over it, and its depth, in m.
+   */
+  static immerse(
+    hull: Hull,
+    surface: SummedSurface,
+    origin: XZ,
+    body: Float64Array,
+    into: Float64Array,
+  ): HullWater {
+    const water = nearSurface(surface);
+    hull.#body.set(body);
+    hull.#turnVertices();
+    water.fill(hull.#vertexRecords, body, origin, hull.#rests);
+    for (let vertex = 0; 3 * vertex < into.length; vertex++) {
+      into[3 * vertex] = hull.#rests[2 * vertex];
+      into[3 * vertex + 1] = hull.#rests[2 * vertex + 1];
+      into[3 * vertex + 2] = hull.#records[RECORD * vertex + DEPTH];
+    }
+    return water;
+  }
+
   /** @param ocean An ocean, or `ocean.at(time)`. */
   forces(ocean: SurfaceQueries, body: Body): HullForces {
-    const still = [0, 0, 0];
-    const numbers = [
-      ...checkVector("position", body?.position),
-      ...checkVector("quaternion", body.quaternion ?? [0, 0, 0, 1], 4),
-      ...checkVector("velocity", body.velocity ?? still),
-      ...checkVector("angularVelocity", body.angularVelocity ?? still),
-    ];
-    const sums = this.forcesMany(ocean, Float64Array.from(numbers), new Float64Array(ANSWER));
+    const sums = this.forcesMany(ocean, bodyNumbers(body), new Float64Array(ANSWER));
     return {
       force: [sums[0], sums[1], sums[2]],
       torque: [sums[3], sums[4], sums[5]],
@@ -135,7 +155,8 @@ export class Hull {
     for (let index = 0; index * BODY < bodies.length; index++) {
       for (let at = 0; at < BODY; at++) this.#body[at] = bodies[index * BODY + at];
       this.#turnVertices();
-      water.fill(this.#vertexRecords, this.#body, origin);
+      water.fill(this.#vertexRecords, this.#body, origin, surface.wake && this.#rests);
+      if (surface.wake) this.#addWake(surface);
       this.#sumTriangles(water);
       for (let at = 0; at < ANSWER; at++) {
         into[index * ANSWER + at] = this.#sums[at] * (at < 6 ? water.density : 1);
@@ -144,9 +165,20 @@ export class Hull {
     return into;
   }
 
+  /** A wake's pressure fades with depth just as the hull's hold on it does, so that no energy is made. */
+  #addWake(surface: SummedSurface): void {
+    const [records, rests] = [this.#vertexRecords, this.#rests];
+    for (let record = 0, at = 0; record < records.length; record += RECORD, at += 2) {
+      const height = wakeHeight(surface, rests[at], rests[at + 1]);
+      const depth = Math.max(0, records[record + DEPTH]);
+      records[record + HEAD] += height * Math.exp(-this.#shape.wavenumber * depth);
+      records[record + DEPTH] += height;
+    }
+  }
+
   /** r′ = r + w t + q × t, with t = 2 q × r over the quaternion's squared length. */
   #turnVertices(): void {
-    const { vertices } = this.#mesh;
+    const { vertices } = this.#shape.mesh;
     const records = this.#records;
     const x = this.#body[QUATERNION];
     const y = this.#body[QUATERNION + 1];
@@ -164,7 +196,7 @@ export class Hull {
   }
 
   #sumTriangles(water: HullWater): void {
-    const { triangles } = this.#mesh;
+    const { triangles } = this.#shape.mesh;
     const records = this.#records;
     const first = this.#vertexRecords.length;
     const second = first + RECORD;
@@ -253,35 +285,6 @@ export class Hull {
       sums[3] += y * fz - z * fy;
       sums[4] += z * fx - x * fz;
       sums[5] += x * fy - y * fx;
-    }
-  }
-}
-
-/** Refuses a bad batch before anything is written. */
-function checkBodies(bodies: ArrayLike<number>, into: ArrayLike<number>): void {
-  if (bodies?.length % BODY !== 0) {
-    throw new RangeError(
-      `bodies must hold ${BODY} numbers for each, got ${bodies?.length ?? shown(bodies)}`,
-    );
-  }
-  const needed = (ANSWER * bodies.length) / BODY;
-  if (!(into?.length >= needed)) {
-    throw new RangeError(
-      `into must have room for ${needed} numbers, got ${into?.length ?? shown(into)}`,
-    );
-  }
-  for (let at = 0; at < bodies.length; at++) {
-    if (!Number.isFinite(bodies[at])) {
-      throw new RangeError(`bodies[${at}] must be a finite number, got ${shown(bodies[at])}`);
-    }
-  }
-  for (let at = QUATERNION; at < bodies.length; at += BODY) {
-    const square =
-      bodies[at] ** 2 + bodies[at + 1] ** 2 + bodies[at + 2] ** 2 + bodies[at + 3] ** 2;
-    if (!(square > 1e-200 && square < 1e200)) {
-      throw new RangeError(
-        `the quaternion of body ${(at - QUATERNION) / BODY} must not be zero, nor of a length outside 1e-100 to 1e100`,
-      );
     }
   }
 }

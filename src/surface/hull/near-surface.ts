@@ -144,7 +144,7 @@ class NearSurface implements HullWater {
     this.#phases = new Float64Array(2 * state.swell.length);
   }
 
-  fill(records: Float64Array, position: Float64Array, origin: XZ): void {
+  fill(records: Float64Array, position: Float64Array, origin: XZ, rests?: Float64Array): void {
     const at = this.#at;
     at.x = at.z = at.qx = at.qz = 0;
     for (let record = 0; record < records.length; record += RECORD) {
@@ -159,6 +159,9 @@ class NearSurface implements HullWater {
       const y = position[1] + records[record + 1];
       records[record + DEPTH] = this.state.level.value + at.height - y;
       this.#readBelow(records, record);
+      if (!rests) continue;
+      rests[(2 * record) / RECORD] = at.qx + at.stepX;
+      rests[(2 * record) / RECORD + 1] = at.qz + at.stepZ;
     }
   }
 

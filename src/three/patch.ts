@@ -93,7 +93,7 @@ export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings, bodies: Bodi
     variance = variance.add(shown ? one.variance.mul(shown.pow2()) : one.variance);
   }
   // Only the ramp's product rule needs the displacement, and the vertices' is near enough for that.
-  const [, alongX, alongZ] = sea.addSwell(
+  const [, alongX, alongZ] = sea.addOthers(
     mapPoint(vec3(0), slope, partials),
     pixel.at,
     widthOf(pixel),
@@ -142,9 +142,12 @@ function foamInPixel(
 ) {
   if (!sea.painter) return undefined;
   const field = sea.foam?.read(pixel);
+  const stirred = sea.shading.foam ? sea.wake?.foam(pixel.at, widthOf(pixel)) : undefined;
   const either = (name: "density" | "freshness") => {
     const own = (field?.[name] ?? float(0)).max(wash?.[name] ?? 0);
-    return (contact ? own.max(contact[name]) : own).toVar();
+    return [contact, stirred]
+      .reduce((most, one) => (one ? most.max(one[name]) : most), own)
+      .toVar();
   };
   const amounts = {
     density: either("density"),

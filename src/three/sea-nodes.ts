@@ -23,6 +23,7 @@ import { Shore } from "./shore.js";
 import { SwellNodes } from "./swell.js";
 import type { SeaTextures } from "./textures.js";
 import { UploadedTextures } from "./uploaded-textures.js";
+import { WakeNodes, wakeOf } from "./wake.js";
 
 /** In RMS heights. It leaves room for the wider orbits of shallow water. */
 const SWAY = 16;
@@ -51,7 +52,8 @@ function shaderInputs(ocean: Ocean, switches: Switches): unknown[] {
   const state = Ocean.stateOf(ocean);
   const shape = [state.swell.length > 0, finestCascade(state).slot, !state.ground];
   const shading = Object.values(shadingOf(state, switches));
-  return [ocean.simulation, ocean.foam, ...shape, isFirstTooLong(state), ...shading];
+  const stores = [ocean.simulation, ocean.foam, wakeOf(ocean)?.stores];
+  return [...stores, ...shape, isFirstTooLong(state), ...shading];
 }
 
 export class SeaNodes {
@@ -65,6 +67,7 @@ export class SeaNodes {
   readonly foam: FoamFields | undefined;
   readonly painter: FoamPainter | undefined;
   readonly shore: Shore | undefined;
+  readonly wake: WakeNodes | undefined;
   readonly noise = new NoiseTable();
   readonly glints = new Glints(this.noise);
   /** The anchor in the scene, at the still water's level. */
@@ -101,7 +104,10 @@ export class SeaNodes {
       .filter((one) => one !== this.finest);
     this.foam = ocean.foam && new FoamFields(ocean.foam, this.#textures, anisotropy.soft);
     this.shore = state.ground && new Shore(state.ground);
-    const isPainted = this.shading.contactFoam || (this.shading.foam && (this.foam ?? this.shore));
+    const wake = wakeOf(ocean);
+    this.wake = wake?.stores && new WakeNodes(wake, wake.stores.drawn);
+    const hasFoam = this.foam ?? this.shore ?? this.wake;
+    const isPainted = this.shading.contactFoam || (this.shading.foam && hasFoam);
     this.painter = isPainted ? new FoamPainter(this.shading) : undefined;
     this.#swell = state.swell.length > 0 ? new SwellNodes() : undefined;
   }
@@ -124,6 +130,7 @@ export class SeaNodes {
     this.sway.value = SWAY * this.heightRms.value * Math.max(1, ...choppiness);
     for (const [slot, cascade] of this.cascades.entries()) cascade.place(anchor, state.slots[slot]);
     this.#swell?.place(anchor, state.swell, time);
+    this.wake?.place(anchor);
     const inWater = this.ripples.place(anchor, state);
     const [x, z] = [anchor[0] - origin[0], anchor[1] - origin[1]];
     this.anchor.value.set(x, state.level.value, z);
@@ -138,7 +145,7 @@ export class SeaNodes {
     const sum = this.cascades
       .map((cascade) => cascade.displacement(at, spacing))
       .reduce((total, one) => total.add(one));
-    return this.addSwell(mapPoint(sum, vec2(0), vec3(0)), at, spacing)[0];
+    return this.addOthers(mapPoint(sum, vec2(0), vec3(0)), at, spacing)[0];
   }
 
   /** What the ground leaves of a displacement in open water. */
@@ -157,13 +164,14 @@ export class SeaNodes {
   point(pixel: Footprint): Point {
     const [displacement, slope, partials] = MAP_NAMES.map((name) => this.sum(name, pixel));
     const sum = mapPoint(displacement.xyz, slope.xy, partials.xyz);
-    const open = this.addSwell(sum, pixel.at, widthOf(pixel));
+    const open = this.addOthers(sum, pixel.at, widthOf(pixel));
     return this.shore ? shoalPoint(open, this.shore.read(pixel.at).ramp.toVar()) : open;
   }
 
-  /** Adds the swell that a spacing in m can show to the sum of the cascades. */
-  addSwell(cascades: Point, at: Vec2, spacing: Float): Point {
-    return this.#swell?.addTo(cascades, at, spacing) ?? cascades;
+  /** Adds the swell and the wake that a spacing in m can show to the sum of the cascades. */
+  addOthers(cascades: Point, at: Vec2, spacing: Float): Point {
+    const point = this.#swell?.addTo(cascades, at, spacing) ?? cascades;
+    return this.wake?.addTo(point, at, spacing) ?? point;
   }
 
   dispose(): void {
@@ -171,6 +179,7 @@ export class SeaNodes {
     this.noise.dispose();
     this.painter?.dispose();
     this.shore?.dispose();
+    this.wake?.dispose();
   }
 }
 

@@ -33,8 +33,8 @@ const EDGE_RATE = 0.5;
 const FOAM_DIFFUSIVITY = 0.05;
 /** Above 1/4 a step of spreading would be unstable. */
 const MOST_SPREAD = 0.2;
-/** Waves begin to break near a slope of 0.3. In 1/s: one at Stokes's limit is white in a third of a second. */
-const [BREAKING_SLOPE, BREAKING_RATE] = [0.3, 30];
+/** Waves begin to break near this slope. The rate is in 1/s: a slope of 0.5 is white in a quarter of a second. */
+const [BREAKING_SLOPE, BREAKING_RATE] = [0.35, 30];
 
 /**
  * γ = ½ ω (k / k_Nyquist)⁴ in 1/s. It drains the waves that the cells can barely hold. One of eight

@@ -8,7 +8,7 @@ export interface HullShape {
   readonly span: number;
   /** In m: no vertex is farther than this from the body's position. */
   readonly radius: number;
-  /** In rad/m: that of a wave twice its length, which is about the longest that it makes well. */
+  /** In rad/m: that of a wave of its own length, which it makes at hull speed. */
   readonly wavenumber: number;
 }
 
@@ -21,5 +21,5 @@ export function hullShape(mesh: ClosedMesh): HullShape {
   const [x, y, z] = most.map((value, axis) => value - least[axis]);
   const length = Math.max(x, z);
   const radius = Math.hypot(...most.map((value, axis) => Math.max(value, -least[axis])));
-  return { mesh, length, span: Math.max(length, y), radius, wavenumber: Math.PI / length };
+  return { mesh, length, span: Math.max(length, y), radius, wavenumber: (2 * Math.PI) / length };
 }

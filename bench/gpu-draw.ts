@@ -21,7 +21,13 @@ const TARGETS: readonly (Target & { readonly row: string; readonly over: string 
 const RUNS = 5;
 
 /** One camera of `npm run capture`, before a plain background. The sky still lights it. */
-async function openShot(gpu: NodeGpu, stage: Stage, name: string, pose: string, tier: string) {
+export async function openShot(
+  gpu: NodeGpu,
+  stage: Stage,
+  name: string,
+  pose: string,
+  tier: string,
+) {
   const shot = await openCaptureScene(stage.renderer, name, tier);
   const { sea, sky, scene } = shot;
   const camera = shot.goTo(pose, stage.width / stage.height);

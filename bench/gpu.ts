@@ -4,9 +4,10 @@
  * timed output is wrong. Last it times the three.js sea, and with `--drawing` only that.
  */
 import { parseArgs } from "node:util";
-import { openGpu } from "../src/cli/node-gpu.js";
+import { type NodeGpu, openGpu } from "../src/cli/node-gpu.js";
 import { GpuError } from "../src/webgpu.js";
 import { printDrawTimes } from "./gpu-draw.js";
+import { printCloudTimes } from "./gpu-draw-clouds.js";
 import { printGateTimes } from "./gpu-gates.js";
 import { openCuFft } from "./gpu-peers.js";
 import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
@@ -124,6 +125,11 @@ function skipIfTooLarge(error: unknown): undefined {
   console.error(`Skipped: ${error.message}`);
 }
 
+async function printDrawing(gpu: NodeGpu): Promise<void> {
+  await printDrawTimes(gpu);
+  await printCloudTimes(gpu);
+}
+
 const { values } = parseArgs({
   options: {
     sizes: { type: "string" },
@@ -149,7 +155,7 @@ if (!gpu.available) {
 }
 console.log(`${gpu.name}${gpu.hardware ? "" : " (software)"}; ${machine()}`);
 if (values.drawing) {
-  await printDrawTimes(gpu).finally(gpu.close);
+  await printDrawing(gpu).finally(gpu.close);
   process.exit();
 }
 // While CUDA holds a context, a data-centre card also keeps its clocks up between samples.
@@ -182,7 +188,7 @@ try {
     start: () => printStartTimes(gpu.hardware, values["default-limits"]),
     gates: () => printGateTimes(gpu.device, gpu.hardware ? [256, 512, 1024] : [64]),
     accuracy: () => printAccuracy(gpu.device),
-    drawing: () => printDrawTimes(gpu),
+    drawing: () => printDrawing(gpu),
   };
   for (const section of only) await sections[section]();
 } finally {

@@ -1,7 +1,7 @@
 /** What a sky can be told, and the skies that have names. */
 import * as v from "valibot";
 import { type LiveParameter, listParameters } from "../config/parameter-list.js";
-import { between, fields, finite, oneOf } from "../config/quantity.js";
+import { between, fields, finite, flag, oneOf, tuple } from "../config/quantity.js";
 import { parseOptions } from "./options.js";
 
 /** Each leaves the sun's direction alone, since that belongs to the scene. */
@@ -30,18 +30,41 @@ interface SkyValues {
   readonly haze?: number;
 }
 
+/** The shadows of the clouds, on the materials that `sky.shade` is given. */
+export interface ShadowSettings {
+  /** Default false. */
+  readonly enabled: boolean;
+  /** Their drift along x and z, in m/s. Default (8, 3). */
+  readonly speed: readonly [number, number];
+  /** How fast they change shape: from 0, never, to 1, wholly in 30 s. Default 0.2. */
+  readonly variability: number;
+  /** A typical cloud's width in m. Default 300. */
+  readonly size: number;
+}
+
 export interface SkyOptions extends SkyValues {
-  /** A name from `skyPresets()`. It sets all but `directionDeg`, and the options beside it win. */
+  /** A name from `skyPresets()`. It keeps `directionDeg` and `shadows`. Options beside it win. */
   readonly preset?: SkyPresetName;
+  /** Those that are left out stay as they are. */
+  readonly shadows?: Partial<ShadowSettings>;
 }
 
 /** A whole sky, with its defaults filled in and its preset written out. */
-export type SkySettings = Required<SkyValues>;
+export type SkySettings = Required<SkyValues> & { readonly shadows: ShadowSettings };
 
 /** The names of the skies that `OceanSky` knows. */
 export function skyPresets(): SkyPresetName[] {
   return Object.keys(SKIES) as SkyPresetName[];
 }
+
+const speed = between(-1000, 1000, "m/s");
+
+const shadowsSchema = fields({
+  enabled: v.optional(flag(), false),
+  speed: v.optional(tuple([speed, speed], "a pair [x, z] in m/s"), [8, 3]),
+  variability: v.optional(between(0, 1), 0.2),
+  size: v.optional(between(1, 100_000, "m"), 300),
+});
 
 const skySchema = fields({
   elevationDeg: v.optional(between(0, 90, "degrees"), 25),
@@ -49,6 +72,7 @@ const skySchema = fields({
   cloudCover: v.optional(between(0, 1), 0.35),
   cloudThickness: v.optional(between(0, 1), 0.4),
   haze: v.optional(between(0, 1), 0.04),
+  shadows: v.optional(shadowsSchema, {}),
 });
 
 const optionsSchema = fields({ ...skySchema.entries, preset: v.optional(oneOf(skyPresets())) });
@@ -59,7 +83,8 @@ export function parseSky(given: SkyOptions | SkyPresetName, before?: SkySettings
   const { preset } = parseOptions(optionsSchema, options);
   const kept = preset ? { directionDeg: before?.directionDeg, ...SKIES[preset] } : before;
   const { preset: _, ...settings } = parseOptions(optionsSchema, options, kept);
-  return settings;
+  const shadows = parseOptions(shadowsSchema, options.shadows ?? {}, before?.shadows);
+  return { ...settings, shadows };
 }
 
 /**

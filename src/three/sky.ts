@@ -22,6 +22,10 @@ import {
   Vector3,
   type WebGPURenderer,
 } from "three/webgpu";
+import { copyData } from "../config/data.js";
+import { checkTime } from "../ocean/clock.js";
+import { checkPosition } from "../surface/queries.js";
+import { CloudShadows } from "./cloud-shadows.js";
 import { SkyMap } from "./sky-map.js";
 import { parseSky, type SkyOptions, type SkyPresetName, type SkySettings } from "./sky-options.js";
 import { OVERCAST, SUN_IRRADIANCE, sunlightAloft, sunlightAt } from "./sky-shader.js";
@@ -33,6 +37,7 @@ const SUN_DISTANCE = 500;
 
 /** Add it to a scene, where it draws the background, and set `scene.environment` to `texture`. */
 export class OceanSky extends Group {
+  readonly isOceanSky = true;
   readonly sun = new DirectionalLight();
   /** The sky without the sun's disc, as a cube map. */
   readonly texture: Texture;
@@ -51,6 +56,7 @@ export class OceanSky extends Group {
   readonly #map = new SkyMap(this.#uniforms);
   readonly #background = this.#dome(true);
   readonly #environment = this.#dome(false);
+  readonly #shadows = new CloudShadows(this.sun);
   #options = parseSky({});
   #painted = false;
 
@@ -69,13 +75,16 @@ export class OceanSky extends Group {
 
   /** Every option as it stands, with a preset written out. */
   get options(): SkySettings {
-    return { ...this.#options };
+    return copyData(this.#options);
   }
 
-  /** Changes some options, or takes a named sky. The next frame paints the texture again. */
+  /**
+   * Changes some options, or takes a named sky. The next frame paints the texture again, unless
+   * `shadows` is all that is given.
+   */
   set(options: SkyOptions | SkyPresetName): void {
     const parsed = parseSky(options, this.#options);
-    const { elevationDeg, directionDeg, cloudCover, cloudThickness, haze } = parsed;
+    const { elevationDeg, directionDeg, cloudCover, cloudThickness, haze, shadows } = parsed;
     const { sun, sunlight, aloft } = this.#uniforms;
     const angles = [90 - elevationDeg, 90 - directionDeg].map(MathUtils.degToRad);
     sun.value.setFromSphericalCoords(1, angles[0], angles[1]);
@@ -86,9 +95,36 @@ export class OceanSky extends Group {
     this.#uniforms.cover.value = cloudCover;
     this.sun.position.copy(sun.value).multiplyScalar(SUN_DISTANCE);
     this.sun.color.setFromVector3(sunlight.value);
-    this.sun.intensity = SUN_IRRADIANCE * (1 - MathUtils.smoothstep(cloudCover, ...OVERCAST));
+    // With shadows the sun is whole between them, and its intensity is the mean over the ground.
+    const hidden = shadows.enabled ? cloudCover : MathUtils.smoothstep(cloudCover, ...OVERCAST);
+    this.sun.intensity = SUN_IRRADIANCE * (1 - hidden);
+    this.#shadows.set(shadows, cloudCover, sun.value);
+    this.#painted &&= Object.keys(options).join() === "shadows";
     this.#options = parsed;
-    this.#painted = false;
+  }
+
+  /**
+   * Lets the clouds' shadows fall on a lit node material, such as `sea.material`, whenever
+   * `shadows.enabled` is set. It lasts until the material or the sky is disposed of, or another
+   * sky takes the material.
+   */
+  shade(material: NodeMaterial): void {
+    this.#shadows.materials.add(material);
+  }
+
+  /**
+   * Moves the clouds' shadows. Call it before each render, as in `sky.update(sea.ocean)`.
+   *
+   * @param clock A time in s, and where the scene's (0, 0) lies in the world, in m.
+   */
+  update(clock: { readonly time: number; readonly origin?: readonly [number, number] }): void {
+    if (typeof clock !== "object" || clock?.time === undefined) {
+      throw new TypeError("clock must be an ocean or { time }, as in sky.update(sea.ocean).");
+    }
+    const { time, origin: [x, z] = [0, 0] } = clock;
+    checkTime(time);
+    checkPosition(x, z);
+    this.#shadows.update(time, [x, z]);
   }
 
   /** Leaves the scene and frees all that it made. */
@@ -98,6 +134,7 @@ export class OceanSky extends Group {
       geometry.dispose();
       material.dispose();
     }
+    this.#shadows.dispose();
     this.#map.dispose();
     this.#target.dispose();
     // three.js frees its filtered copy on the texture's own event, which the target does not send.

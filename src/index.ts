@@ -35,6 +35,7 @@ export { diagnoseBackend } from "./ocean/diagnose-backend.js";
 export type { Foam, FoamField } from "./ocean/foam.js";
 export type { OceanReport } from "./ocean/gated-sea.js";
 export type { GroundHeights } from "./ocean/ground.js";
+export { type GroundRectangle, updateGround } from "./ocean/ground-update.js";
 export type { HandOff, HandOffFrame, HandOffOptions } from "./ocean/hand-off.js";
 export type { Ocean, OceanOptions, OceanResources } from "./ocean/ocean.js";
 export type { ProbeAnswer } from "./ocean/probe.js";

@@ -135,11 +135,32 @@ const steepest = new WeakMap<Ground, number>();
 
 /** A bound in 1/m on the ramp's gradient anywhere: ds/dt is at most 3/2. */
 export function steepestRamp(ground: Ground): number {
-  const known = steepest.get(ground);
-  if (known !== undefined) return known;
-  const { spacing, columns, rows, heights, level, shoalDepth } = ground;
+  let bound = steepest.get(ground);
+  if (bound === undefined) {
+    bound = steepestInRows(ground, 0, ground.rows - 1);
+    steepest.set(ground, bound);
+  }
+  return bound;
+}
+
+/**
+ * Saves `steepestRamp` a search of the whole of an edited ground, unless the edit eased its steepest
+ * place. The two differ only in the rows from `top` to before `bottom`.
+ */
+export function carrySteepest(before: Ground, after: Ground, top: number, bottom: number): void {
+  const known = steepest.get(before);
+  if (known === undefined) return;
+  const [was, is] = [before, after].map((ground) =>
+    steepestInRows(ground, Math.max(top - 1, 0), Math.min(bottom, ground.rows - 1)),
+  );
+  if (was < known || is >= known) steepest.set(after, Math.max(known, is));
+}
+
+/** That bound between two rows of heights. */
+function steepestInRows(ground: Ground, first: number, last: number): number {
+  const { spacing, columns, heights, level, shoalDepth } = ground;
   let squared = 0;
-  for (let row = 0; row < rows - 1; row++) {
+  for (let row = first; row < last; row++) {
     for (let near = row * columns; near < (row + 1) * columns - 1; near++) {
       const a = heights[near];
       const b = heights[near + 1];
@@ -151,7 +172,5 @@ export function steepestRamp(ground: Ground): number {
       squared = Math.max(squared, slopeX * slopeX + slopeZ * slopeZ);
     }
   }
-  const bound = (1.5 * Math.sqrt(squared)) / shoalDepth;
-  steepest.set(ground, bound);
-  return bound;
+  return (1.5 * Math.sqrt(squared)) / shoalDepth;
 }

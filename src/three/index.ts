@@ -1,3 +1,4 @@
+export { type BakeGroundOptions, bakeGround } from "./bake-ground.js";
 export { createOceanMesh, OceanMesh } from "./ocean-mesh.js";
 export { type CellColor, CellOverlay, type CellOverlayOptions } from "./overlay.js";
 export type { OceanShading } from "./shading.js";

@@ -30,7 +30,6 @@ function heightTexture({ heights, columns, rows }: Ground): DataTexture {
 }
 
 export class Shore {
-  #heights: Float32Array;
   readonly #map: TextureNode;
   readonly #cell = uniform(new Vector2());
   readonly #lastCell = uniform(new Vector2());
@@ -41,17 +40,12 @@ export class Shore {
   readonly #tiling = new Tiling();
 
   constructor(ground: Ground) {
-    this.#heights = ground.heights;
     this.#map = texture(heightTexture(ground));
   }
 
   /** @param washes The time over the wash's period. */
   place(anchor: XZ, ground: Ground, washes: number): void {
-    if (ground.heights !== this.#heights) {
-      this.#map.value.dispose();
-      this.#map.value = heightTexture(ground);
-      this.#heights = ground.heights;
-    }
+    this.#upload(ground);
     this.#cell.value.set(groundCell(ground, 0, anchor[0]), groundCell(ground, 1, anchor[1]));
     this.#lastCell.value.set(ground.columns - 1, ground.rows - 1);
     this.#cellsPerMetre.value.set(1 / ground.spacing[0], 1 / ground.spacing[1]);
@@ -59,6 +53,20 @@ export class Shore {
     this.#shoalDepth.value = ground.shoalDepth;
     this.#washPhase.value = washes - Math.floor(washes);
     this.#tiling.place(anchor, { size: [WASH_SIZE, WASH_SIZE], period: NOISE_PERIOD });
+  }
+
+  /** New heights on a grid of the same shape, as after an edit, go into the same texture. */
+  #upload(ground: Ground): void {
+    const map = this.#map.value as DataTexture;
+    const { image } = map;
+    if (image.data === ground.heights && image.width === ground.columns) return;
+    if (image.width === ground.columns && image.height === ground.rows) {
+      image.data = ground.heights;
+      map.needsUpdate = true;
+    } else {
+      map.dispose();
+      this.#map.value = heightTexture(ground);
+    }
   }
 
   /** The still water's depth in m at x and z from the anchor, and the ramp with its gradient. */

@@ -15,6 +15,7 @@ import { MAP_LIMIT, measureSize, type SizeResult } from "./gpu-size.js";
 import { printStartTimes } from "./gpu-start.js";
 import { printChangeTimes, printTickTimes } from "./gpu-tick.js";
 import { GpuTimer } from "./gpu-timer.js";
+import { printWakeTimes } from "./gpu-wake.js";
 import { figure, machine, printTable, type Target, verdict } from "./timing.js";
 
 /** Bytes moved for each cell of a cascade. Two copies of four complex fields move 128. */
@@ -26,7 +27,17 @@ const ERROR_LIMITS = { c: 2, luma: 1e-3, fields: 2e-5, maps: MAP_LIMIT };
 
 const SIZES = [64, 128, 256, 512, 1024, 2048];
 
-const SECTIONS = ["steps", "presets", "tick", "weather", "start", "gates", "accuracy", "drawing"];
+const SECTIONS = [
+  "steps",
+  "presets",
+  "tick",
+  "weather",
+  "wake",
+  "start",
+  "gates",
+  "accuracy",
+  "drawing",
+];
 
 /** The resolutions of the quality tiers. */
 const PRESET_SIZES = [128, 256, 512, 1024];
@@ -185,6 +196,7 @@ try {
       ),
     tick: () => printTickTimes(bench, tickSize),
     weather: () => printChangeTimes(bench, tickSize),
+    wake: () => printWakeTimes(bench),
     start: () => printStartTimes(gpu.hardware, values["default-limits"]),
     gates: () => printGateTimes(gpu.device, gpu.hardware ? [256, 512, 1024] : [64]),
     accuracy: () => printAccuracy(gpu.device),

@@ -104,6 +104,8 @@ export interface MovingWaves {
 
 /** The waves of a wake, at its last tick. They move water only up and down. */
 export interface WakeWaves extends MovingWaves {
+  /** The share of it that hulls feel. */
+  readonly felt: number;
   /** In m, at an undisplaced position, before a ground fades it. */
   heightAt(qx: number, qz: number): number;
   /** The most that its height in m, and its slope, can be. */

@@ -99,24 +99,32 @@ export class WakePlanner {
 
   /**
    * At a depth x into an edge, from 0 to 1, waves decay at a rate in proportion to x² / (1 − x). That
-   * starts too gently to reflect, and ends in a wall that nothing wraps round. A cell that has just
-   * come into the window holds another's past, and is wiped.
+   * starts too gently to reflect, and ends in a wall that nothing wraps round. A cell that the
+   * window's move takes deeper also loses what its fade does, so that a jump cuts no cliff. One that
+   * has just come into the window holds another's past, and is wiped.
    *
    * @param first The window's first cell along this axis, and `before` that at the last step.
    */
   #planEdges(axis: number, first: number, before: number, decay: number): void {
     const { size } = this.layout;
-    const width = EDGE_SHARE * size;
     for (let place = 0; place < size; place++) {
-      const x = Math.max(0, 1 - Math.min(place, size - 1 - place) / width);
-      const old = place + (first - before);
-      const isKept = old >= 0 && old < size && x < 1;
+      const x = edgeDepth(place, size);
+      const old = edgeDepth(place + (first - before), size);
       const at = axis * size + (((first & (size - 1)) + place) & (size - 1));
-      this.#edges[at] = isKept ? Math.exp((-decay * x * x) / (1 - x)) : 0;
-      this.#edges[at + 2 * size] = 1 - x * x * (3 - 2 * x);
+      const left =
+        x === 0 ? 1 : Math.min(1, fadeAt(x) / fadeAt(old)) * Math.exp((-decay * x * x) / (1 - x));
+      this.#edges[at] = x < 1 && old < 1 ? left : 0;
+      this.#edges[at + 2 * size] = fadeAt(x);
     }
   }
 }
+
+/** How far into an edge a place in the window is: 0 inside, and 1 at its outermost cells and beyond. */
+function edgeDepth(place: number, size: number): number {
+  return Math.min(1, Math.max(0, 1 - Math.min(place, size - 1 - place) / (EDGE_SHARE * size)));
+}
+
+const fadeAt = (depth: number) => 1 - depth * depth * (3 - 2 * depth);
 
 function tabulateModes({ size, cell }: WakeLayout, water: Water): WakeStep["modes"] {
   const side = size / 2 + 1;

@@ -109,6 +109,7 @@ export class RunningWake implements WakeFeature {
       planes: queried.view(),
       window: this.window,
       dt: scene.dt,
+      tick: dt,
       current,
     };
     this.#isStill = false;

@@ -8,13 +8,21 @@ import { onLattice, type WakeLayout } from "./planner.js";
 export interface WakeInstant {
   readonly planes: WakePlanes;
   readonly window: Window;
-  /** That step's length in s, and the current in m/s. */
+  /** In s: that step's length, and that of the tick that it ended. */
   readonly dt: number;
+  readonly tick: number;
+  /** In m/s. */
   readonly current: XZ;
 }
 
 /** Along one axis: the most that the spline can pass its cells by, and its slope their differences. */
 const [OVERSHOOT, STEEPENING] = [1.25, 1.5];
+
+/**
+ * In s. A hull feels its own waves up to a tick late, which pumps its bobbing in proportion to that
+ * delay. The default damping outweighs it up to this tick, and after a longer one hulls feel less.
+ */
+const LONGEST_FELT = 1 / 20;
 
 export class SplineWake implements WakeWaves {
   readonly #layout: WakeLayout;
@@ -53,6 +61,10 @@ export class SplineWake implements WakeWaves {
   set now(instant: WakeInstant | undefined) {
     this.#now = instant;
     this.#bounds = undefined;
+  }
+
+  get felt(): number {
+    return Math.min(1, LONGEST_FELT / (this.#now?.tick ?? 0));
   }
 
   /** The wake as it is now, which later steps leave alone. */

@@ -1,4 +1,5 @@
 /** Scenes that hold every effect, to be drawn alike on each kind of device. It runs in a page too. */
+import { createWake } from "spectral-ocean";
 import { createOceanMesh, OceanSky } from "spectral-ocean/three";
 import {
   FloatType,
@@ -53,7 +54,7 @@ async function draw(renderer, scene, sea, camera) {
   });
 }
 
-/** A foaming sea over a shelving bed, with a swell and a sky: its pictures, and its drawn heights. */
+/** A foaming sea over a shelving bed, with a swell, a wake and a sky: its pictures, and its drawn heights. */
 export async function drawGallery(renderer) {
   const sea = await createOceanMesh(
     renderer,
@@ -65,6 +66,7 @@ export async function drawGallery(renderer) {
     { onWarning() {} },
   );
   const { ocean } = sea;
+  const wake = await createWake(ocean, { extent: 24 });
   innermostRing(sea);
   sea.shading = "high";
   const sky = new OceanSky({ elevationDeg: 30, directionDeg: 10 });
@@ -85,7 +87,9 @@ export async function drawGallery(renderer) {
   const see = (camera) => draw(renderer, scene, sea, camera);
   // A frame at another time comes first, so a texture that is sent only once would show.
   await see(above);
-  for (const time of [1234, 1234.25, 1234.5]) ocean.update(time);
+  ocean.update(1234);
+  wake.splash(4, 1, { radius: 2.5, depth: 0.8 });
+  for (const time of [1234.25, 1234.5]) ocean.update(time);
   const pictures = {
     above: await see(above),
     below: await see(cameraAt([0, -1.5, 0], [4, 0, 1], 80)),

@@ -156,7 +156,7 @@ export class Hull {
       for (let at = 0; at < BODY; at++) this.#body[at] = bodies[index * BODY + at];
       this.#turnVertices();
       water.fill(this.#vertexRecords, this.#body, origin, surface.wake && this.#rests);
-      if (surface.wake) this.#addWake(surface);
+      if (surface.wake) this.#addWake(surface, surface.wake.felt);
       this.#sumTriangles(water);
       for (let at = 0; at < ANSWER; at++) {
         into[index * ANSWER + at] = this.#sums[at] * (at < 6 ? water.density : 1);
@@ -165,11 +165,11 @@ export class Hull {
     return into;
   }
 
-  /** A wake's pressure fades with depth just as the hull's hold on it does, so that no energy is made. */
-  #addWake(surface: SummedSurface): void {
+  /** A wake's pressure fades with depth as the hull's pressure on it does, so that no energy is made. */
+  #addWake(surface: SummedSurface, felt: number): void {
     const [records, rests] = [this.#vertexRecords, this.#rests];
     for (let record = 0, at = 0; record < records.length; record += RECORD, at += 2) {
-      const height = wakeHeight(surface, rests[at], rests[at + 1]);
+      const height = felt * wakeHeight(surface, rests[at], rests[at + 1]);
       const depth = Math.max(0, records[record + DEPTH]);
       records[record + HEAD] += height * Math.exp(-this.#shape.wavenumber * depth);
       records[record + DEPTH] += height;

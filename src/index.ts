@@ -1,5 +1,9 @@
-// biome-ignore assist/source/organizeImports: Bundles keep this order, and gzip best with the kernels first.
+// biome-ignore assist/source/organizeImports: Bundles keep this order, and gzip best with like code together.
 export {} from "./fft/simd-binaries.generated.js";
+export {} from "./config/parse.js";
+export {} from "./config/transition-plan.js";
+export {} from "./ocean/gated-sea.js";
+export {} from "./create-ocean.js";
 
 export { type AuditReport, auditOcean } from "./audit/audit.js";
 export type { Capture } from "./audit/capture.js";

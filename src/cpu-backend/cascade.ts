@@ -10,7 +10,6 @@ import {
 } from "../fft/simd-kernels.js";
 import type { Block } from "../fft/simd-memory.js";
 import type { FieldView } from "../ocean/backend.js";
-import { requireModes } from "../ocean/backend-arguments.js";
 import { displacementGain, FIELD_NAMES, mapFields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 
@@ -55,7 +54,6 @@ export class Cascade {
   }
 
   load(modes: Modes): void {
-    requireModes(modes, this.view.size);
     const { size, patchSize, reach, omega, current, choppiness, orbitDepth } = modes;
     // The tables hold only what lies within the reach.
     const last = this.#modes?.reach === reach ? this.#modes : undefined;
@@ -97,14 +95,15 @@ export class Cascade {
     );
   }
 
-  /** Fills a table over the modes with x and z from 0 to the reach. */
+  /** Fills a table over the modes with x and z from 0 to the reach, from a value that depends on |k| alone. */
   #fillQuadrant(table: Reals, reach: number, value: (x: number, z: number) => number): void {
     const half = this.view.size / 2;
     const lanes = this.#lanes;
+    const start = (z: number) => (z & -lanes) * half + (z % lanes);
     for (let z = 0; z <= reach; z++) {
-      const lane = z % lanes;
-      const start = (z - lane) * half + lane;
-      for (let x = 0; x <= reach; x++) table[start + x * lanes] = value(x, z);
+      for (let x = 0; x <= z; x++) {
+        table[start(z) + x * lanes] = table[start(x) + z * lanes] = value(x, z);
+      }
     }
   }
 

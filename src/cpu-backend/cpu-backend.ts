@@ -2,7 +2,7 @@
 import { simdPort } from "../fft/simd.js";
 import { BUILDS, type KernelBuild, type SimdPrecision } from "../fft/simd-kernels.js";
 import type { Backend, FieldView, Resources, Simulation } from "../ocean/backend.js";
-import { requireSizes } from "../ocean/backend-arguments.js";
+import { requireModes, requireSizes } from "../ocean/backend-arguments.js";
 import { copyFields } from "../ocean/field-view.js";
 import type { Fields } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
@@ -60,6 +60,8 @@ class SimdSimulation implements CpuSimulation {
   #isReloaded = false;
   /** The time in s of the step that each cascade has put off. */
   readonly #owed = new Map<Cascade, number>();
+  /** Modes that came while a step was owed. They wait, since that step is of the old ones. */
+  readonly #waiting = new Map<Cascade, Modes>();
 
   constructor(build: KernelBuild, sizes: readonly number[]) {
     requireSizes(sizes);
@@ -74,7 +76,10 @@ class SimdSimulation implements CpuSimulation {
   }
 
   load(slot: number, modes: Modes): void {
-    this.#settled(slot).load(modes);
+    const cascade = this.#cascade(slot);
+    requireModes(modes, cascade.view.size);
+    if (this.#owed.has(cascade) || this.#waiting.has(cascade)) this.#waiting.set(cascade, modes);
+    else cascade.load(modes);
     this.#isReloaded = true;
   }
 
@@ -82,6 +87,9 @@ class SimdSimulation implements CpuSimulation {
     if (!Number.isFinite(time)) throw new RangeError(`time must be finite, in s, got ${time}.`);
     const isPutOff = slot === undefined && this.#isReloaded && time === this.#time;
     for (const cascade of slot === undefined ? this.#live() : [this.#cascade(slot)]) {
+      const modes = this.#waiting.get(cascade);
+      if (modes) cascade.load(modes);
+      this.#waiting.delete(cascade);
       this.#owed.delete(cascade);
       if (isPutOff) this.#owed.set(cascade, time);
       else cascade.step(time);
@@ -95,7 +103,11 @@ class SimdSimulation implements CpuSimulation {
   }
 
   view(slot: number): FieldView {
-    return this.#settled(slot).view;
+    const cascade = this.#cascade(slot);
+    const time = this.#owed.get(cascade);
+    this.#owed.delete(cascade);
+    if (time !== undefined) cascade.step(time);
+    return cascade.view;
   }
 
   resources(): Resources {
@@ -110,20 +122,12 @@ class SimdSimulation implements CpuSimulation {
     for (const { block } of this.#cascades ?? []) block.release();
     this.#cascades = undefined;
     this.#owed.clear();
+    this.#waiting.clear();
   }
 
   #live(): readonly Cascade[] {
     if (!this.#cascades) throw new Error("This simulation has been destroyed.");
     return this.#cascades;
-  }
-
-  /** A slot's cascade, once it has taken any step that it put off. */
-  #settled(slot: number): Cascade {
-    const cascade = this.#cascade(slot);
-    const time = this.#owed.get(cascade);
-    this.#owed.delete(cascade);
-    if (time !== undefined) cascade.step(time);
-    return cascade;
   }
 
   #cascade(slot: number): Cascade {

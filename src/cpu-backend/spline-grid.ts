@@ -3,6 +3,7 @@ import { F32_BUILD } from "../fft/simd-kernels.js";
 import { checkAtMost, GateError } from "../gates/report.js";
 import { bandedCase, denseCase } from "../step/gate-cases.js";
 import { fieldLimit } from "../step/limits.js";
+import { cellOf } from "../step/plane.js";
 import type { SplineGrid } from "../surface/query-grids.js";
 import { Cascade } from "./cascade.js";
 
@@ -65,9 +66,11 @@ export function checkSplineGrid(grid: SplineGrid) {
       for (let tap = 0; tap < 16; tap++) {
         const [column, row] = [Math.floor(x) - 1 + (tap & 3), Math.floor(z) - 1 + (tap >> 2)];
         const [[u, du], [v, dv]] = [basis(x - column), basis(z - row)];
-        const cell = (row & (size - 1)) * size + (column & (size - 1));
+        const cells = FIELDS.map((name) =>
+          cellOf(fields[name], column & (size - 1), row & (size - 1)),
+        );
         [u * v, du * v, u * dv].forEach((weight, order) => {
-          for (const at of [0, 1, 2]) exact[4 * at + order] += weight * fields[FIELDS[at]][cell];
+          for (const at of [0, 1, 2]) exact[4 * at + order] += weight * cells[at];
         });
       }
       exact.forEach((value, at) => {

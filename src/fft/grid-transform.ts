@@ -3,7 +3,7 @@
  * fft.js, which would add 1 kB to every page. A test holds it to fft.js, the gate checks it by
  * direct sums, and it shares no code with the backends' kernels.
  */
-import { type LineTransform, rowsToColumns, zeros } from "./lines.js";
+import { type LineTransform, zeros } from "./lines.js";
 
 /** One radix-4 pass of Stockham's algorithm, on `stride` / 2 transforms that are interleaved. */
 function pass(from: number[], to: number[], turns: number[], stride: number): void {
@@ -66,6 +66,50 @@ function stockham(from: number[], to: number[], turns: number[], stride: number)
 
 /** The transform of `port.ts`, where `size` is a power of two. The spectrum is left as it is. */
 export function gridTransform(spectrum: ArrayLike<number>, size: number): Float64Array {
-  const line = stockhamLine(size);
-  return rowsToColumns(rowsToColumns(spectrum, size, size, line), size, size, line);
+  const grid = new Float64Array(spectrum);
+  transformInPlace(grid, size, 2 * size);
+  return grid;
+}
+
+/** The same in place, on rows that are `down` numbers apart. */
+export function transformInPlace(grid: Float64Array, size: number, down: number): void {
+  const transform = stockhamLine(size);
+  const line = zeros(size);
+  for (let z = 0; z < size; z++) transformCells(grid, z * down, 2, line, transform);
+  for (let x = 0; x < size; x++) transformCells(grid, 2 * x, down, line, transform);
+}
+
+/** Transforms one row or column, whose cells are `step` numbers apart. */
+function transformCells(
+  grid: Float64Array,
+  first: number,
+  step: number,
+  line: number[],
+  transform: LineTransform,
+): void {
+  const half = line.length >> 1;
+  let sizes = 0;
+  // The forward transform has the negative exponent and no scale, so mode n goes in at −n. Each
+  // turn takes a cell from both halves, since V8 checks each array afresh on every turn.
+  const gap = (half >> 1) * step;
+  for (let index = 0, at = first; index < half; index += 2, at += step) {
+    const lowRe = grid[at];
+    const lowIm = grid[at + 1];
+    const highRe = grid[at + gap];
+    const highIm = grid[at + gap + 1];
+    const slot = (2 * half - index) & (2 * half - 1);
+    line[half - index] = lowRe;
+    line[half - index + 1] = lowIm;
+    line[slot] = highRe;
+    line[slot + 1] = highIm;
+    sizes += Math.abs(lowRe) + Math.abs(lowIm) + Math.abs(highRe) + Math.abs(highIm);
+  }
+  if (sizes === 0) return;
+  const result = transform(line);
+  for (let index = 0, at = first; index < half; index += 2, at += step) {
+    grid[at] = result[index];
+    grid[at + 1] = result[index + 1];
+    grid[at + gap] = result[index + half];
+    grid[at + gap + 1] = result[index + half + 1];
+  }
 }

@@ -44,13 +44,18 @@ export function checkWindowSum(bands: readonly Band[]): Check {
   return checkAtMost("window-sum", Math.max(0, ...errors), 8 * Number.EPSILON, "|Σ w − 1|");
 }
 
+/** The variance in m² of each list of systems, which cascades usually share. */
+const totals = new WeakMap<object, number>();
+
 /**
  * The cells' variances against the band's integral over frequency. A band with under 1e-9 of the
  * spectrum, on the cliff below its peak, is judged against that much.
  */
 export function checkExpectedVariance({ cascade }: SeededCascade, expected: number): Check {
   const integral = bandVariance(cascade);
-  const floor = Math.max(NO_VARIANCE, 1e-9 * cascade.powerGain * totalVariance(cascade.systems));
+  const total = totals.get(cascade.systems) ?? totalVariance(cascade.systems);
+  totals.set(cascade.systems, total);
+  const floor = Math.max(NO_VARIANCE, 1e-9 * cascade.powerGain * total);
   const error = Math.abs(expected - integral) / Math.max(integral, floor);
   return checkAtMost("expected-variance", error, VARIANCE_LIMIT, "|Σ cells / band's integral − 1|");
 }
@@ -96,16 +101,14 @@ export function* sumPairs(seeded: SeededCascade): Sliced<PairSums> {
   return { ...sums, squares: sums.squares * largest ** 2, largest };
 }
 
-/** A row that is its own partner meets each pair twice. */
-const rowWeight = (z: number, size: number) => (z === 0 || 2 * z === size ? 0.5 : 1);
-
 /**
  * Adds row z and its partners. Until the end,
  * `largest` is in m², and `squares` is relative to it, so that no square underflows.
  */
 function addPairs(sums: PairSums, { variances, modes }: SeededCascade, z: number): void {
   const { size, coefficients: a } = modes;
-  const weight = rowWeight(z, size);
+  // A row that is its own partner meets each pair twice.
+  const weight = z === 0 || 2 * z === size ? 0.5 : 1;
   let expected = 0;
   let realised = 0;
   let { squares, largest } = sums;
@@ -180,30 +183,6 @@ export function* checkDeterminism({ cascade, modes }: SeededCascade): Sliced<Che
   return checkAtMost("determinism", largest, 0, "largest change on seeding again, in m");
 }
 
-/** ‖H‖², and the largest |H(k) − conj H(−k)|². */
-function* measureSpectrum(spectrum: Float64Array, size: number): Sliced<number[]> {
-  const sums = [0, 0];
-  for (let z = 0; z <= size / 2; z++, yield) measurePairs(sums, spectrum, size, z);
-  return sums;
-}
-
-function measurePairs(sums: number[], spectrum: Float64Array, size: number, z: number): void {
-  let energy = 0;
-  let residual = sums[1];
-  for (let x = 0, at = 2 * z * size; x < size; x++, at += 2) {
-    const partner = 2 * partnerIndex(x, z, size);
-    const re = spectrum[at];
-    const im = spectrum[at + 1];
-    const partnerRe = spectrum[partner];
-    const partnerIm = spectrum[partner + 1];
-    energy += re * re + im * im + (partnerRe * partnerRe + partnerIm * partnerIm);
-    const square = (re - partnerRe) ** 2 + (im + partnerIm) ** 2;
-    if (square > residual) residual = square; // A NaN shows in the energy.
-  }
-  sums[0] += rowWeight(z, size) * energy;
-  sums[1] = residual;
-}
-
 /** Σ re² and Σ im². */
 function squaredParts(field: ArrayLike<number>): [number, number] {
   let real = 0;
@@ -239,11 +218,8 @@ export async function checkHeightField(
   const { size } = modes;
   // Near unit norm, a band that is all but empty does not underflow in f32.
   const gain = 1 / Math.sqrt(realised || Number.MIN_VALUE);
-  const spectrum = await inSlices(
-    slicedHeight(modes, PROBE_TIME, gain, zeros(2 * size * size)),
-    pause,
-  );
-  const [whole, residual] = await inSlices(measureSpectrum(spectrum, size), pause);
+  const spectrum = zeros(2 * size * size);
+  const [whole, residual] = await inSlices(slicedHeight(spectrum, modes, PROBE_TIME, gain), pause);
   await pause?.(BEFORE_A_BLOCK);
   const field = await backend.transform(spectrum, size);
   await pause?.();

@@ -60,14 +60,6 @@ export function imageAngle(image: number, angle: number): number {
   return (image >> 1) * (Math.PI / 2) + (image & 1 ? Math.PI / 2 - angle : angle);
 }
 
-/** The index of a cell's image, less that of k = 0, in a grid of this width. */
-export function imageOffset(image: number, x: number, z: number, width: number): number {
-  const along = image & 1 ? z : x;
-  const across = image & 1 ? x : z;
-  const offset = image & 2 ? along * width - across : across * width + along;
-  return image & 4 ? -offset : offset;
-}
-
 const gaussMean = (centre: number, sides: number) => (8 * centre + 5 * sides) / 18;
 
 /** Whether an arc needs no more halving. */

@@ -44,19 +44,21 @@ interface Sweep extends PolarDensity {
   readonly inner: number;
   readonly outer: number;
   readonly raysThrough: ReturnType<typeof rayFinder>;
-  /** Columns x − 1, x and x + 1, each at index x mod 3. */
-  readonly columns: readonly Column[];
+  /**
+   * Three columns, for x − 1, x and x + 1. Each has the cells from z = −1 to x + 1: the octant's,
+   * and a neighbour beyond each of its edges. It is one array, since V8 checks each array in a loop
+   * afresh on every turn.
+   */
+  readonly cells: Float64Array;
   /** The variances of one cell's eight images. */
   readonly parts: Float64Array;
 }
 
-/** The cells of one x, from z = −1 to x + 1: the octant's, and a neighbour beyond each of its edges. */
-interface Column {
-  /** P Δk² without the window at the centres, with index 8 (z + 1) + image. */
-  readonly centres: Float64Array;
-  /** Its mean round each cell's ring, with index z. */
-  readonly ringMeans: Float64Array;
-}
+/** A cell's numbers: P Δk² without the window at each image's centre, and its mean round the ring. */
+const CELL = 9;
+
+/** The index of cell (x, 0) in `cells`. */
+const columnAt = ({ cells }: Sweep, x: number) => (((x % 3) * cells.length) / 3 + CELL) | 0;
 
 function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSystem): Sliced<void> {
   const step = (2 * Math.PI) / cascade.patchSize;
@@ -73,10 +75,7 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
     inner: edges[0],
     outer: edges[3],
     raysThrough: rayFinder(system),
-    columns: [0, 1, 2].map(() => ({
-      centres: new Float64Array(8 * (reach + 4)),
-      ringMeans: new Float64Array(reach + 2),
-    })),
+    cells: new Float64Array(3 * CELL * (reach + 4)),
     parts: new Float64Array(8),
   };
   sampleColumn(sweep, 1);
@@ -89,52 +88,56 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
 const angles = new Float64Array(2);
 
 function sampleColumn(sweep: Sweep, x: number): void {
-  const { cascade, system, step, inner, outer, sampleQuarters } = sweep;
-  const { centres, ringMeans } = sweep.columns[x % 3];
-  centres.fill(0, 0, 8 * (x + 3));
-  for (let z = 0, at = 8; z <= x; z++, at += 8) {
+  const { cascade, system, step, inner, outer, sampleQuarters, cells } = sweep;
+  const first = columnAt(sweep, x);
+  cells.fill(0, first, first + CELL * (x + 2));
+  for (let z = 0, at = first; z <= x; z++, at += CELL) {
     const radius = Math.sqrt(x * x + z * z);
     if (radius <= inner - 2 || radius >= outer + 2) continue;
     const omega = angularFrequency(radius * step, cascade.water);
     const density = radialDensity(radius * step, omega, system, cascade) * step * step;
-    ringMeans[z] = density / (2 * Math.PI);
+    cells[at + 8] = density / (2 * Math.PI);
     if (density === 0) continue;
     const angle = Math.atan(z / x);
     if (sampleQuarters) {
       angles[0] = angle - system.direction;
       angles[1] = Math.PI / 2 - angle - system.direction;
-      sampleQuarters(centres, at, omega, angles, density);
+      sampleQuarters(cells, at, omega, angles, density);
       continue;
     }
     const spreading = system.spreading(omega);
     for (let image = 0; image < 8; image++) {
-      centres[at + image] =
+      cells[at + image] =
         density * spreading(wrapAngle(imageAngle(image, angle) - system.direction));
     }
   }
-  joinEdges(sweep, x);
+  joinEdges(cells, first, first + CELL * x, columnAt(sweep, x + 2) + CELL * x);
 }
 
-/** Two images meet at each edge of the octant. A cell on it takes the later one's value, and one beyond is the other's. */
-function joinEdges({ columns }: Sweep, x: number): void {
-  const { centres } = columns[x % 3];
-  const last = columns[(x + 2) % 3].centres;
-  const diagonal = 8 * (x + 1);
-  for (let image = 0; image < 8; image++)
-    centres[diagonal + image] = centres[diagonal + (image | 1)];
+/**
+ * Two images meet at each edge of the octant. A cell on it takes the later one's value, and one
+ * beyond is the other's.
+ *
+ * @param axis The index of cell (x, 0). `diagonal` is that of (x, x), and `beyond` of (x − 1, x).
+ */
+function joinEdges(cells: Float64Array, axis: number, diagonal: number, beyond: number): void {
+  for (let image = 0; image < 8; image++) cells[diagonal + image] = cells[diagonal + (image | 1)];
   for (let image = 0; image < 8; image++) {
     const overAxis = (image + (image & 1 ? 1 : 7)) % 8;
-    centres[8 + image] = centres[8 + Math.max(image, overAxis)];
-    centres[image] = centres[16 + overAxis];
+    cells[axis + image] = cells[axis + Math.max(image, overAxis)];
+    cells[axis - CELL + image] = cells[axis + CELL + overAxis];
   }
   // Cell (x − 1, x) mirrors (x, x − 1), and both diagonal cells beside it need it.
   for (let image = 0; image < 8; image++)
-    last[diagonal + image] = centres[diagonal - 8 + (image ^ 1)];
+    cells[beyond + image] = cells[diagonal - CELL + (image ^ 1)];
 }
 
 /** Adds a column's cells from `z` on. An integral is slow, so it stops after one, and gives the next z. */
 function addCells(sweep: Sweep, x: number, z: number): number {
-  const { variances, inner, outer, breaks, parts, step } = sweep;
+  const { variances, inner, outer, breaks, cells, parts, step } = sweep;
+  const here = columnAt(sweep, x);
+  const next = columnAt(sweep, x + 1) - here;
+  const last = columnAt(sweep, x + 2) - here;
   const { size, band } = sweep.cascade;
   const origin = (size >> 1) * (size + 1);
   for (let nextBreak = 0; z <= x; z++) {
@@ -145,16 +148,19 @@ function addCells(sweep: Sweep, x: number, z: number): number {
     const radius = Math.sqrt(x * x + z * z);
     const rays = sweep.raysThrough(x, z);
     const crossed = breaks[nextBreak] < furthest || rays.length > 0;
-    const isIntegrated = radius < NEAR_RADIUS || crossed || !takeCentres(sweep, x, z);
+    const at = here + CELL * z;
+    const isIntegrated = radius < NEAR_RADIUS || crossed || isRough(cells, at, last, next);
     if (isIntegrated) integrateCell(parts, sweep, x, z, rays);
     // On an axis or a diagonal, two images are the same cell.
     const share = isIntegrated
       ? 1
       : powerWindow(radius * step, band) * (z === 0 || z === x ? 0.5 : 1);
-    addImages(variances, origin, z * size + x, parts, 0, share);
-    addImages(variances, origin, x * size + z, parts, 1, share);
-    addImages(variances, origin, x * size - z, parts, 2, share);
-    addImages(variances, origin, z * size - x, parts, 3, share);
+    const images = isIntegrated ? parts : cells;
+    const first = isIntegrated ? 0 : at;
+    addImages(variances, origin, z * size + x, images, first, share);
+    addImages(variances, origin, x * size + z, images, first + 1, share);
+    addImages(variances, origin, x * size - z, images, first + 2, share);
+    addImages(variances, origin, z * size - x, images, first + 3, share);
     if (isIntegrated) return z + 1;
   }
   return z;
@@ -173,17 +179,18 @@ function addImages(
   variances[origin - offset] += share * parts[image + 4];
 }
 
-/** Copies a cell's centres to `parts`. False if P curves sharply at any of its images. */
-function takeCentres({ columns, parts }: Sweep, x: number, z: number): boolean {
-  const { centres, ringMeans } = columns[x % 3];
-  const last = columns[(x + 2) % 3].centres;
-  const next = columns[(x + 1) % 3].centres;
-  const floor = ROUGHNESS * ringMeans[z];
-  for (let image = 0, at = 8 * (z + 1); image < 8; image++, at++) {
-    const value = centres[at];
-    const curve = Math.abs(last[at] + next[at] + centres[at - 8] + centres[at + 8] - 4 * value);
-    if (curve > floor && curve > ROUGHNESS * value) return false;
-    parts[image] = value;
+/**
+ * Whether P curves sharply at any image of a cell.
+ *
+ * @param last From the cell's index to its neighbour's at x − 1. `next` leads to x + 1.
+ */
+function isRough(cells: Float64Array, cell: number, last: number, next: number): boolean {
+  const floor = ROUGHNESS * cells[cell + 8];
+  for (let at = cell; at < cell + 8; at++) {
+    const value = cells[at];
+    const around = cells[at + last] + cells[at + next] + cells[at - CELL] + cells[at + CELL];
+    const curve = Math.abs(around - 4 * value);
+    if (curve > floor && curve > ROUGHNESS * value) return true;
   }
-  return true;
+  return false;
 }

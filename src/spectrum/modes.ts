@@ -48,7 +48,9 @@ export function partnerIndex(x: number, z: number, size: number): number {
  * @param time t in s.
  */
 export function heightSpectrum(modes: Modes, time: number): Float64Array {
-  return atOnce(slicedHeight(modes, time));
+  const height = new Float64Array(2 * modes.size ** 2);
+  atOnce(slicedHeight(height, modes, time));
+  return height;
 }
 
 /**
@@ -57,12 +59,16 @@ export function heightSpectrum(modes: Modes, time: number): Float64Array {
  */
 const lastTurns = new WeakMap<Float64Array, Float64Array>();
 
-/** `heightSpectrum` times a gain, in an array of zeros. */
+/**
+ * Writes `heightSpectrum` times a gain into an array of zeros.
+ *
+ * @returns ‖H‖² and the largest |H(k) − conj H(−k)|², of what it wrote.
+ */
 export function* slicedHeight(
+  height: Float64Array,
   modes: Modes,
   time: number,
   gain = 1,
-  height: Float64Array = new Float64Array(2 * modes.size ** 2),
 ): Sliced<Float64Array> {
   const { size, reach, current } = modes;
   // e^(−i k·U t) is a factor along x times a factor along z.
@@ -70,11 +76,9 @@ export function* slicedHeight(
   const drifts = [phasors(size, drift * current[0], gain), phasors(size, drift * current[1], 1)];
   const turns = lastTurns.get(modes.omega) ?? new Float64Array((3 * size * (size + 2)) / 8);
   lastTurns.set(modes.omega, turns);
-  for (let modeZ = 0; modeZ <= reach; modeZ++) {
-    evolveRow(height, modes, time, modeZ, drifts, turns);
-    yield;
-  }
-  return height;
+  const sums = new Float64Array(2);
+  for (let z = 0; z <= reach; z++, yield) evolveRow(height, modes, time, z, drifts, turns, sums);
+  return sums;
 }
 
 /** Writes one row, and the row of its partners. */
@@ -85,10 +89,13 @@ function evolveRow(
   modeZ: number,
   [alongX, alongZ]: Float64Array[],
   turns: Float64Array,
+  sums: Float64Array,
 ): void {
   const centre = size >> 1;
   const z = centre + modeZ;
   const [cosZ, sinZ] = [alongZ[2 * z], alongZ[2 * z + 1]];
+  let energy = 0;
+  let residual = sums[1];
   for (let x = centre - reach; x <= centre + reach; x++) {
     const here = 2 * (z * size + x);
     const there = 2 * ((size - z) * size + size - x);
@@ -113,8 +120,8 @@ function evolveRow(
     const carriedSin = alongX[2 * x + 1] * cosZ + alongX[2 * x] * sinZ;
     let stillRe = (re + partnerRe) * cos + (im + partnerIm) * sin;
     let stillIm = (im - partnerIm) * cos - (re - partnerRe) * sin;
-    height[here] = stillRe * carriedCos - stillIm * carriedSin;
-    height[here + 1] = stillRe * carriedSin + stillIm * carriedCos;
+    const hereRe = stillRe * carriedCos - stillIm * carriedSin;
+    const hereIm = stillRe * carriedSin + stillIm * carriedCos;
     // The same at −k, by its own ω, so that a table which is not even shows.
     if (omega[there >> 1] !== frequency) {
       cos = Math.cos(omega[there >> 1] * time);
@@ -122,14 +129,26 @@ function evolveRow(
     }
     stillRe = (partnerRe + re) * cos + (partnerIm + im) * sin;
     stillIm = (partnerIm - im) * cos - (partnerRe - re) * sin;
-    height[there] = stillRe * carriedCos + stillIm * carriedSin;
-    height[there + 1] = stillIm * carriedCos - stillRe * carriedSin;
+    const thereRe = stillRe * carriedCos + stillIm * carriedSin;
+    const thereIm = stillIm * carriedCos - stillRe * carriedSin;
+    height[here] = hereRe;
+    height[here + 1] = hereIm;
+    height[there] = thereRe;
+    height[there + 1] = thereIm;
+    energy += hereRe ** 2 + hereIm ** 2 + (thereRe ** 2 + thereIm ** 2);
+    const square = (hereRe - thereRe) ** 2 + (hereIm + thereIm) ** 2;
+    if (square > residual) residual = square; // A NaN shows in the energy.
   }
+  sums[0] += modeZ === 0 ? energy / 2 : energy; // That row is its own partner.
+  sums[1] = residual;
 }
 
 /** gain · e^(i · angle · mode) for each cell along one axis, as pairs of re, im. */
 function phasors(size: number, angle: number, gain: number): Float64Array {
-  return new Float64Array(2 * size).map(
-    (_, at) => gain * (at & 1 ? Math.sin : Math.cos)(angle * ((at >> 1) - size / 2)),
-  );
+  const pairs = new Float64Array(2 * size);
+  for (let at = 0; at < size; at++) {
+    pairs[2 * at] = gain * Math.cos(angle * (at - size / 2));
+    pairs[2 * at + 1] = gain * Math.sin(angle * (at - size / 2));
+  }
+  return pairs;
 }

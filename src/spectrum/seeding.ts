@@ -6,7 +6,6 @@
  * The half is there because a(k) enters the surface twice, at k and conjugated at −k.
  */
 import { bandReach, type Cascade } from "./cascade.js";
-import { imageOffset } from "./cell-integral.js";
 import { slicedVariances } from "./cells.js";
 import { angularFrequency } from "./dispersion.js";
 import { loopedFrequency } from "./loop.js";
@@ -31,33 +30,27 @@ export function frequencyTable(grid: FrequencyGrid): Float64Array {
   return atOnce(slicedFrequencies(grid));
 }
 
-function* slicedFrequencies({
-  size,
-  patchSize,
-  water,
-  loopPeriod,
-}: FrequencyGrid): Sliced<Float64Array> {
-  const omega = new Float64Array(size * size);
-  const centre = size / 2;
-  const origin = centre * (size + 1);
-  const at = (x: number, z: number) =>
-    loopedFrequency(
-      angularFrequency((2 * Math.PI * Math.sqrt(x * x + z * z)) / patchSize, water),
-      loopPeriod,
-    );
-  for (let x = 1; x < centre; x++) {
-    for (let z = 0; z <= x; z++) {
-      const value = at(x, z);
-      for (let image = 0; image < 8; image++)
-        omega[origin + imageOffset(image, x, z, size)] = value;
-    }
-    yield;
-  }
-  for (let along = 0; along < size; along++) {
-    omega[along] = at(along - centre, centre);
-    omega[along * size] = omega[along];
-  }
+function* slicedFrequencies(grid: FrequencyGrid): Sliced<Float64Array> {
+  const omega = new Float64Array(grid.size ** 2);
+  for (let z = 0; z <= grid.size / 2; z++, yield) setFrequencies(omega, grid, z);
   return omega;
+}
+
+/** Fills the rows of modes ±z, once those nearer to k = 0 are full. There is no mode +N/2. */
+function setFrequencies(omega: Float64Array, grid: FrequencyGrid, z: number): void {
+  const { size, patchSize, water, loopPeriod } = grid;
+  const centre = size >> 1;
+  const origin = centre * (size + 1);
+  const middle = origin - z * size;
+  for (let x = 0; x <= centre; x++) {
+    const k = (2 * Math.PI * Math.sqrt(x * x + z * z)) / patchSize;
+    omega[middle - x] =
+      x < z
+        ? omega[origin - x * size - z]
+        : loopedFrequency(angularFrequency(k, water), loopPeriod);
+    if (x < centre) omega[middle + x] = omega[middle - x];
+  }
+  omega.copyWithin((centre + z) * size, middle - centre, middle + centre);
 }
 
 /** Writes a(k) for one cell. */

@@ -10,12 +10,13 @@ import {
 } from "../spectrum/fields.js";
 import type { Modes } from "../spectrum/modes.js";
 import { unitNoise } from "../spectrum/noise.js";
+import type { Plane } from "./plane.js";
 
 /** One slot's input and its answer. */
 export interface SlotCase {
   readonly modes: Modes;
   /** The fields are these times `scale`. */
-  readonly fields: Fields;
+  readonly fields: Record<FieldName, Plane>;
   readonly scale: number;
 }
 
@@ -25,20 +26,10 @@ export const LATE_TIME = 1_000_000.03;
 /** h = amplitude · cos(k·x + phase − (ω + k·U) t), with k = 2π · mode / patchSize. */
 export interface Wave
   extends Pick<Modes, "size" | "patchSize" | "omega" | "current" | "choppiness"> {
+  /** Each from −3 to 3. */
   readonly mode: readonly [x: number, z: number];
   readonly amplitude: number;
   readonly phase: number;
-}
-
-/** A field whose cell (x, z) is `values` at modeX · x + modeZ · z, which wraps round. */
-function tiled(values: Float64Array, modeX: number, modeZ: number): Float64Array {
-  const size = values.length;
-  const field = new Float64Array(size * size);
-  for (let z = 0; z < size; z++) {
-    for (let x = 0; x < size; x++)
-      field[z * size + x] = values[(modeX * x + modeZ * z) & (size - 1)];
-  }
-  return field;
 }
 
 /**
@@ -60,23 +51,26 @@ export function oneWave(
   const [kx, kz] = [modeX, modeZ].map((mode) => (2 * Math.PI * mode) / patchSize);
   const gain = choppiness / Math.hypot(kx, kz);
   const start = phase - (omega[cell] + kx * current[0] + kz * current[1]) * time;
-  // θ takes only N values on the grid, since both modes are whole numbers.
-  const wave = (shape: (theta: number) => number, factor: number) => {
-    const values = Float64Array.from(
-      { length: size },
-      (_, turn) => amplitude * factor * shape(start + (2 * Math.PI * turn) / size),
-    );
-    return tiled(values, modeX, modeZ);
-  };
+  // θ takes only N values on the grid, since both modes are whole numbers. They repeat far enough
+  // for modeX · x + modeZ · z to be an index from the middle.
+  const [cos, sin] = [Math.cos, Math.sin].map((shape) =>
+    new Float64Array(size).map((_, turn) => shape(start + (2 * Math.PI * turn) / size)),
+  );
+  const wave = (shape: Float64Array, factor: number): Plane => [
+    new Float64Array(12 * size).map((_, at) => amplitude * factor * shape[at % size]),
+    6 * size,
+    modeX,
+    modeZ,
+  ];
   const fields = {
-    height: wave(Math.cos, 1),
-    hx: wave(Math.sin, -kx),
-    hz: wave(Math.sin, -kz),
-    dx: wave(Math.sin, -gain * kx),
-    dz: wave(Math.sin, -gain * kz),
-    dxx: wave(Math.cos, -gain * kx * kx),
-    dzz: wave(Math.cos, -gain * kz * kz),
-    dxz: wave(Math.cos, -gain * kx * kz),
+    height: wave(cos, 1),
+    hx: wave(sin, -kx),
+    hz: wave(sin, -kz),
+    dx: wave(sin, -gain * kx),
+    dz: wave(sin, -gain * kz),
+    dxx: wave(cos, -gain * kx * kx),
+    dzz: wave(cos, -gain * kz * kz),
+    dxz: wave(cos, -gain * kx * kz),
   };
   return { modes: { ...grid, coefficients, reach: 3, orbitDepth: Infinity }, fields, scale: 1 };
 }

@@ -9,6 +9,7 @@ import { type Fields, fieldSpectrum, mapFields } from "../spectrum/fields.js";
 import { heightSpectrum, type Modes } from "../spectrum/modes.js";
 import { noiseInReach, oneWave, transformSpectra } from "./cases.js";
 import { evolved } from "./evolution.js";
+import { flattened } from "./plane.js";
 
 export const DEEP_WATER = { gravity: 9.81, depth: Infinity, capillarity: 0 };
 
@@ -125,7 +126,12 @@ export function engineCases(size: number, settings: CaseSettings): EngineCase[] 
     {
       name: "one-wave",
       time: EARLY_TIME,
-      solutions: [{ modes: wave.modes, fields: () => wave.fields }],
+      solutions: [
+        {
+          modes: wave.modes,
+          fields: () => mapFields((name) => flattened(wave.fields[name], size)),
+        },
+      ],
     },
   ];
 }

@@ -1,7 +1,8 @@
 /** The cases of the step's gate. */
 import type { Modes } from "../spectrum/modes.js";
 import { frequencyTable } from "../spectrum/seeding.js";
-import { LATE_TIME, oneWave, referenceFields, type SlotCase, scaled, type Wave } from "./cases.js";
+import { LATE_TIME, oneWave, type SlotCase, scaled, type Wave } from "./cases.js";
+import { referencePlanes, roomForPlanes } from "./reference-planes.js";
 
 export interface GateCase {
   readonly name: string;
@@ -52,16 +53,21 @@ export function noiseModes(size: number, reach: number, seed = 0): Modes {
   return { size, patchSize, coefficients, reach, omega, ...settings };
 }
 
+/** By size: the arrays that hold a case's fields. A later case that is given them overwrites those. */
+export type Room = Record<number, Float64Array>;
+
 /** Slots of one size differ only by a scale. Their references are computed at once. */
 function noiseCase(
   name: string,
   time: number,
   sizes: readonly number[],
+  room: Room,
   modesOf: (size: number) => Modes,
 ): GateCase {
   const bySize = [...new Set(sizes)].map((size) => {
     const modes = modesOf(size);
-    return { modes, fields: referenceFields(modes, time) };
+    room[size] = room[size]?.fill(0) ?? roomForPlanes(size);
+    return { modes, fields: referencePlanes(modes, time, room[size]) };
   });
   const forSlot = (slot: number, size: number) => {
     const [{ modes, fields }] = bySize.filter((one) => one.modes.size === size);
@@ -71,18 +77,20 @@ function noiseCase(
   return { name, time: () => time, oneByOne: false, forSlot };
 }
 
-export function denseCase(sizes: readonly number[]): GateCase {
+export function denseCase(sizes: readonly number[], room: Room = {}): GateCase {
   const settings = { current: [0.37, -0.21], choppiness: 1.3, orbitDepth: 1.5 } as const;
-  return noiseCase("dense", LATE_TIME, sizes, (size) => ({
+  return noiseCase("dense", LATE_TIME, sizes, room, (size) => ({
     ...noiseModes(size, size / 2 - 1),
     ...settings,
   }));
 }
 
 /** It comes after the dense case, so that what that left would show. */
-export function bandedCase(sizes: readonly number[]): GateCase {
+export function bandedCase(sizes: readonly number[], room: Room = {}): GateCase {
   // As wide as the bands that a backend may take a shorter way with: see the WebGPU kernel.
-  return noiseCase("banded", 0.75, sizes, (size) => noiseModes(size, Math.max(2, size / 8 - 1)));
+  return noiseCase("banded", 0.75, sizes, room, (size) =>
+    noiseModes(size, Math.max(2, size / 8 - 1)),
+  );
 }
 
 export function knownModeCase(): GateCase {

@@ -61,27 +61,3 @@ export function fieldError(
   const rms = Math.sqrt(whole / expected.length);
   return { rms, relativeL2: Math.sqrt(error / whole), peak: Math.sqrt(worst) / rms, worstCell };
 }
-
-/**
- * `fieldError`'s relative L2 alone, which takes half the time.
- *
- * @param stride The field is every `stride`th number of `actual`, from `first`.
- */
-export function relativeError(
-  expected: ArrayLike<number>,
-  actual: ArrayLike<number> | undefined,
-  scale = 1,
-  first = 0,
-  stride = 1,
-): number {
-  if (actual?.length !== stride * expected.length) return Number.NaN;
-  let error = 0;
-  let whole = 0;
-  for (let cell = 0, at = first; cell < expected.length; cell++, at += stride) {
-    const value = scale * expected[cell];
-    const miss = actual[at] - value;
-    error += miss * miss;
-    whole += value * value;
-  }
-  return Math.sqrt(error / whole);
-}

@@ -199,3 +199,20 @@ describe.each(PRECISIONS)("a simulation in %s", (precision) => {
     expect(errorShare(precision, simulation.read(0), modes, 3)).toBeLessThanOrEqual(1);
   });
 });
+
+test("a step that was put off is of its own modes, whatever is loaded before it is read", () => {
+  const [first, second, third] = [3, 5, 7].map((reach) => noiseModes(16, { reach }));
+  for (const readsBetween of [true, false]) {
+    const simulation = cpuBackend().createSimulation([16]);
+    for (const modes of [first, second]) {
+      simulation.load(0, modes);
+      simulation.step(2);
+    }
+    simulation.load(0, first);
+    if (readsBetween) expect(simulation.read(0)).toEqual(fieldsAt("f32", second, 2));
+    simulation.load(0, third);
+    simulation.step(2);
+    expect(simulation.read(0)).toEqual(fieldsAt("f32", third, 2));
+    simulation.destroy();
+  }
+});

@@ -6,7 +6,8 @@ import { type Check, checkAtMost } from "../../gates/report.js";
 import { type Blend, blendModes, MAX_BLEND_TERMS } from "../../spectrum/blend.js";
 import { FIELD_NAMES, type Fields } from "../../spectrum/fields.js";
 import { noiseModes } from "../../step/gate-cases.js";
-import { fieldLimit, relativeError } from "../../step/limits.js";
+import { fieldLimit } from "../../step/limits.js";
+import { planeOf, relativeError } from "../../step/plane.js";
 import type { Backend } from "../backend.js";
 
 const TIME = 0.75;
@@ -36,9 +37,14 @@ export async function checkBlend(backend: Backend, sizes: readonly number[]): Pr
   const checks: Check[] = [];
   const compare = async (slot: number, expected: Fields, after: string) => {
     const actual = await simulation.read(slot);
+    const size = sizes[slot];
     const limit = fieldLimit(backend.precision, blends[slot], TIME);
     for (const field of FIELD_NAMES) {
-      const error = relativeError(expected[field], actual?.[field]);
+      const error = relativeError(
+        planeOf(expected[field], size),
+        planeOf(actual?.[field], size),
+        size,
+      );
       checks.push(
         checkAtMost("blend", error, limit, `relative L2 of ${field} in slot ${slot}, ${after}`),
       );

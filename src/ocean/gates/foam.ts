@@ -101,14 +101,20 @@ async function runSteps(
 }
 
 /** Every texel, where the other checks take samples: it holds two shares from 0 to 1, and a J. */
-function checkRange({ density, freshness, jacobian }: FoamPlanes, size: number, where: string) {
+function checkRange(planes: FoamPlanes, size: number, where: string) {
   let wrong = 0;
-  for (let at = 0; at < size * size; at++) {
+  for (let z = 0; z < size; z++) wrong += countOutOfRange(planes, z * size, (z + 1) * size);
+  return checkAtMost("foam range", wrong, 0, `texels that are out of range in ${where}`);
+}
+
+function countOutOfRange({ density, freshness, jacobian }: FoamPlanes, from: number, to: number) {
+  let wrong = 0;
+  for (let at = from; at < to; at++) {
     const areShares =
       density[at] >= 0 && density[at] <= 1 && freshness[at] >= 0 && freshness[at] <= 1;
     if (!(areShares && Math.abs(jacobian[at]) < Infinity)) wrong++;
   }
-  return checkAtMost("foam range", wrong, 0, `texels that are out of range in ${where}`);
+  return wrong;
 }
 
 function sampleTexels(size: number): Texel[] {

@@ -1,11 +1,11 @@
 /** The step's gate: synthetic modes go through a simulation of the production sizes. */
 import { type Check, checkAtMost } from "../../gates/report.js";
-import { FIELD_NAMES, type FieldName, type Fields } from "../../spectrum/fields.js";
+import { FIELD_NAMES, type FieldName, type Fields, mapFields } from "../../spectrum/fields.js";
 import type { SlotCase } from "../../step/cases.js";
 import { bandedCase, denseCase, type GateCase, knownModeCase } from "../../step/gate-cases.js";
-import { fieldLimit, relativeError } from "../../step/limits.js";
+import { fieldLimit } from "../../step/limits.js";
+import { type Plane, planeOf, relativeError } from "../../step/plane.js";
 import type { Backend, MapLevel, Simulation } from "../backend.js";
-import { copyFields } from "../field-view.js";
 import { checkMaps, HALF_STORE, mapError } from "./textures.js";
 
 /** A simulation under test, and the last that was read from it. New arrays cost more than checks. */
@@ -14,18 +14,21 @@ interface Trial {
   readonly sizes: readonly number[];
   readonly precision: Backend["precision"];
   fields?: Fields;
-  viewed?: Fields;
   maps?: readonly MapLevel[];
 }
 
 export async function checkStep(backend: Backend, sizes: readonly number[]): Promise<Check[]> {
   // The reference comes first, since a GPU's kernels may still be compiling.
-  const dense = denseCase(sizes);
+  const room = {};
+  const dense = denseCase(sizes, room);
   const simulation = await backend.createSimulation([...sizes]);
   const trial = { simulation, sizes, precision: backend.precision };
   const checks: Check[] = [];
   try {
-    checks.push(...(await runCase(dense, trial)), ...(await runCase(bandedCase(sizes), trial)));
+    checks.push(
+      ...(await runCase(dense, trial)),
+      ...(await runCase(bandedCase(sizes, room), trial)),
+    );
     const isSound = checks.every(({ status }) => status === "passed");
     if (isSound) checks.push(await checkFlat(trial));
     checks.push(...(await runCase(knownModeCase(), trial)));
@@ -51,30 +54,36 @@ async function runCase(
 
   for (const [slot, slotCase] of slots.entries()) {
     if (oneByOne) simulation.step(time(slot), slot);
-    const detail = `relative L2 on the ${name} case at N = ${sizes[slot]}, t = ${time(slot)} s`;
-    const errorOf = (field: FieldName, values?: ArrayLike<number>) =>
-      relativeError(slotCase.fields[field], values, slotCase.scale);
+    const size = sizes[slot];
+    const detail = `relative L2 on the ${name} case at N = ${size}, t = ${time(slot)} s`;
+    const judge = (field: FieldName, plane: Plane, where: string) => {
+      const error = relativeError(slotCase.fields[field], plane, size, slotCase.scale);
+      return checkAtMost(`step ${field}`, error, limits[slot], where);
+    };
+    // The view is judged first, since a `read` may bring it up to date.
     const view = simulation.view?.(slot);
-    trial.viewed = view && copyFields(view, trial.viewed);
+    const viewed =
+      view &&
+      mapFields((field) => {
+        const values = view.size === size ? view.fields[field] : [];
+        return judge(field, [values, 0, 1, view.stride], `${detail}, in view`);
+      });
 
     // Maps are judged after a step of every slot, and of the last alone. `read` may rewrite them.
     const judgesMaps = name === "dense" || (oneByOne && slot === sizes.length - 1);
     const levels = judgesMaps ? await simulation.readMaps?.(slot, trial.maps) : undefined;
     trial.maps = levels ?? trial.maps;
     const stated = name === "dense" && !levels ? await simulation.mapErrors?.(slot) : undefined;
-    if (levels) checks.push(...checkMaps(levels, sizes[slot], `slot ${slot} on the ${name} case`));
+    if (levels) checks.push(...checkMaps(levels, size, `slot ${slot} on the ${name} case`));
 
     const actual = await simulation.read(slot, trial.fields);
     trial.fields = actual;
     for (const field of FIELD_NAMES) {
-      const error = errorOf(field, actual?.[field]);
-      checks.push(checkAtMost(`step ${field}`, error, limits[slot], detail));
-      if (trial.viewed) {
-        const inView = errorOf(field, trial.viewed[field]);
-        checks.push(checkAtMost(`step ${field}`, inView, limits[slot], `${detail}, in view`));
-      }
+      const read = planeOf(actual?.[field], size);
+      checks.push(judge(field, read, detail));
+      if (viewed) checks.push(viewed[field]);
       // A map is held to the field that was read, so a fault is told once, where it arises.
-      const inMap = levels ? mapError(levels[0], field, actual?.[field] ?? []) : stated?.[field];
+      const inMap = levels ? mapError(levels[0], field, read, size) : stated?.[field];
       if (levels || stated) {
         checks.push(checkAtMost(`map ${field}`, Number(inMap), HALF_STORE, detail));
       }

@@ -2,7 +2,7 @@
 import { UNIT_ROUNDOFF } from "../../fft/port.js";
 import { type Check, checkAtMost } from "../../gates/report.js";
 import { type FieldName, type Fields, mapFields } from "../../spectrum/fields.js";
-import { relativeError } from "../../step/limits.js";
+import { type Plane, planeOf, relativeError } from "../../step/plane.js";
 import type { MapLevel } from "../backend.js";
 import { WorstError } from "./worst-error.js";
 
@@ -38,9 +38,9 @@ export function fieldsInMaps(level: MapLevel): Fields {
 }
 
 /** The relative L2 error of one field in level 0 of the maps. */
-export function mapError(level: MapLevel, name: FieldName, expected: ArrayLike<number>): number {
+export function mapError(level: MapLevel, name: FieldName, expected: Plane, size: number): number {
   const [map, channel] = CHANNELS[name];
-  return relativeError(expected, level[map], 1, channel, 4);
+  return relativeError(expected, planeOf(level[map], size, channel, 4), size);
 }
 
 /** Holds the squared slopes to the slopes beside them, and each mip to the level before it. */
@@ -52,21 +52,28 @@ export function checkMaps(levels: readonly MapLevel[], size: number, where: stri
   return [checkSquaredSlopes(levels[0].slope, size, where), ...chains];
 }
 
-/** The slope's own rounding counts twice in its square, which is then rounded too. */
 function checkSquaredSlopes(texels: Float32Array, size: number, where: string): Check {
   const worst = new WorstError("map squared slopes");
-  const add = (at: number, limit: number) => {
+  const add: Add = (at, square, limit) => {
     const locate = () => `${at % 4 ? "hz²" : "hx²"} at ${texelName(at, size)} of ${where}`;
-    worst.add(texels[at + 2], texels[at] ** 2, limit, locate);
+    worst.add(texels[at + 2], square, limit, locate);
   };
+  for (let z = 0; z < size; z++) screenSquares(worst, add, texels, size, z);
+  return worst.check;
+}
+
+/** Takes the few values that may be the worst. A row's loop is apart from it, and compiles better so. */
+type Add = (at: number, expected: number, limit: number) => void;
+
+/** The slope's own rounding counts twice in its square, which is then rounded too. */
+function screenSquares(worst: WorstError, add: Add, texels: Float32Array, side: number, z: number) {
   // Channels 0 and 1 of each texel.
-  for (let at = 0; at < 4 * size * size; at += at & 1 ? 3 : 1) {
+  for (let at = 4 * side * z; at < 4 * side * (z + 1); at += 1 + 2 * (at & 1)) {
     const slope = Math.abs(texels[at]);
     const most = (slope + halfError(slope)) ** 2;
     const limit = most - slope * slope + halfError(most);
-    if (worst.mayBeWorse(texels[at + 2] - slope * slope, limit)) add(at, limit);
+    if (worst.mayBeWorse(texels[at + 2] - slope * slope, limit)) add(at, slope * slope, limit);
   }
-  return worst.check;
 }
 
 /**
@@ -88,36 +95,37 @@ export function checkMips(
     if (mip.length !== 4 * side * side) {
       return checkAtMost(name, Number.NaN, 0, `${place} holds ${mip.length} numbers`);
     }
-    return checkMeans(new WorstError(name), chain[above], mip, side, place);
+    const worst = new WorstError(name);
+    const add: Add = (at, mean, limit) => {
+      const locate = () => `channel ${at % 4} at ${texelName(at, side)} of ${place}`;
+      worst.add(mip[at], mean, limit, locate);
+    };
+    for (let z = 0; z < side; z++) screenMeans(worst, add, chain[above], mip, side, z);
+    return worst.check;
   });
 }
 
-function checkMeans(
+function screenMeans(
   worst: WorstError,
+  add: Add,
   above: Float32Array,
   mip: Float32Array,
   side: number,
-  where: string,
-): Check {
-  const add = (at: number, ...four: number[]) => {
-    const locate = () => `channel ${at % 4} at ${texelName(at, side)} of ${where}`;
-    const mean = (four[0] + four[1] + four[2] + four[3]) / 4;
-    worst.add(mip[at], mean, 3 * halfError(Math.max(...four.map(Math.abs))), locate);
-  };
-  for (let z = 0, at = 0; z < side; z++) {
-    for (let lane = 0; lane < 4 * side; lane++, at++) {
-      const first = 16 * side * z + 2 * lane - (lane & 3);
-      const a = above[first];
-      const b = above[first + 4];
-      const c = above[first + 8 * side];
-      const d = above[first + 8 * side + 4];
-      // The mean of their sizes is at most the largest, and is found without a branch.
-      const usual = (Math.abs(a) + Math.abs(b) + Math.abs(c) + Math.abs(d)) / 4;
-      const error = mip[at] - (a + b + c + d) / 4;
-      if (worst.mayBeWorse(error, 3 * halfError(usual))) add(at, a, b, c, d);
-    }
+  z: number,
+): void {
+  for (let lane = 0, at = 4 * side * z; lane < 4 * side; lane++, at++) {
+    const first = 16 * side * z + 2 * lane - (lane & 3);
+    const a = above[first];
+    const b = above[first + 4];
+    const c = above[first + 8 * side];
+    const d = above[first + 8 * side + 4];
+    const mean = (a + b + c + d) / 4;
+    // The mean of their sizes is at most the largest, and is found without a branch.
+    const usual = (Math.abs(a) + Math.abs(b) + Math.abs(c) + Math.abs(d)) / 4;
+    if (!worst.mayBeWorse(mip[at] - mean, 3 * halfError(usual))) continue;
+    const limit = 3 * halfError(Math.max(Math.abs(a), Math.abs(b), Math.abs(c), Math.abs(d)));
+    if (worst.mayBeWorse(mip[at] - mean, limit)) add(at, mean, limit);
   }
-  return worst.check;
 }
 
 /** @param at An index into texels of four numbers each. */

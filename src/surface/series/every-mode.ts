@@ -7,6 +7,7 @@ import { displacementGain, FIELD_NAMES } from "../../spectrum/fields.js";
 import type { Modes } from "../../spectrum/modes.js";
 import { bandedCase, denseCase, knownModeCase } from "../../step/gate-cases.js";
 import { fieldError, fieldLimit } from "../../step/limits.js";
+import { flattened } from "../../step/plane.js";
 import { SurfacePoint, type Waves } from "../point.js";
 
 interface Exports {
@@ -145,7 +146,7 @@ export function checkEveryMode(
       });
       return FIELD_NAMES.map((field) => {
         const { relativeL2 } = fieldError(
-          fields[field],
+          flattened(fields[field], size),
           points.map((point) => point[field]),
           scale,
         );

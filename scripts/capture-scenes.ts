@@ -46,12 +46,17 @@ export const SCENES: Readonly<Record<string, CaptureScene>> = {
     poses: { near: { from: [-150.5, 3.7, 96.5], directionDeg: 222, pitchDeg: -7 } },
   },
   storm: {
-    config: { preset: "storm", foam: {}, surface: { visibility: 14_000 } },
-    sky: { elevationDeg: 30, directionDeg: 115, cloudCover: 0.72 },
+    config: {
+      preset: "storm",
+      choppiness: 1.4,
+      foam: { amount: 1.3 },
+      surface: { visibility: 4000, water_color: "#0c252e", sss_color: "#206468" },
+    },
+    sky: { preset: "stormy", elevationDeg: 35, directionDeg: 85, cloudCover: 0.74, haze: 0.12 },
     hasSpray: true,
     poses: {
-      near: { from: [-258, 5, 246], directionDeg: 200, pitchDeg: -6 },
-      far: { from: [0, 150, 0], directionDeg: 235, pitchDeg: -16 },
+      near: { from: [-318, 1.4, 322], directionDeg: 262, pitchDeg: 3, fovDeg: 32 },
+      far: { from: [-170, 28, 330], directionDeg: 235, pitchDeg: -9 },
     },
   },
   island: {

@@ -41,18 +41,22 @@ const KINDS = {
   throws: [3, 1],
   /** Its top speed as a share of the wind's at 10 m. */
   speed: [0.4, 0.8],
-  rise: [0.45, 1.2],
+  rise: [0.35, 1.3],
   /** Its radius at the start and its growth, and how many radii it spreads across the wind. */
-  radius: [0.6, 0.45],
-  growth: [0.4, 1],
+  radius: [0.45, 0.45],
+  growth: [0.35, 1.1],
   spread: [2, 2.6],
   /** Its optical depth. */
-  depth: [4.5, 0.7],
+  depth: [10, 1.1],
+  /** How much darker its underside is than its top. */
+  shading: [1, 0.1],
   /** The share of the pattern that it shows from its middle to its end, and to its side. */
-  along: [0.25, 0.08],
-  across: [0.2, 0.17],
+  along: [0.17, 0.06],
+  across: [0.17, 0.17],
 } as const;
 
+/** The share of the cells that throw spindrift. */
+const DRIFT_SHARE = 0.25;
 /** In s. */
 const CYCLE = 2.1;
 /** The wind in m/s at which spray begins, in Beaufort 6, and at which it is fullest, in 11. */
@@ -61,6 +65,8 @@ export const SPRAY_WINDS = [12, 30] as const;
 const DRAG_TIME = 0.35;
 /** No part of a plume lies farther than this from its source, in m. */
 const REACH = 50;
+/** The side of a tuft in cells. It divides `NOISE_PERIOD`. */
+const TUFT = 4;
 /** The spacing in m of the surface that a plume leaves and clears. */
 const SPACING = 1;
 
@@ -68,7 +74,7 @@ const SPACING = 1;
 export const PLUME = {
   /** From −1 to 1 along it and across it; and the place in the pattern. */
   place: varyingProperty("vec4", "spray_place"),
-  /** Its opacity, its age from 0 to 1, and the height over the water as a share of its radius. */
+  /** Its opacity, and its height over its own middle and over the water, in radii. */
   state: varyingProperty("vec3", "spray_state"),
 };
 
@@ -129,7 +135,7 @@ export class Plumes {
             .mul(this.amount)
             .toVar();
           // Less spray is fewer plumes, and not fainter ones, which would cost as many pixels.
-          const shown = ease(0, 0.25, broke.mul(plenty).mul(1.3).sub(draws.chance))
+          const shown = ease(0, 0.25, broke.mul(plenty).mul(1.2).sub(draws.chance))
             .mul(share)
             .toVar();
           If(shown.greaterThan(0), () => {
@@ -144,7 +150,7 @@ export class Plumes {
 
   #draw({ name }: Cell): Draws {
     const { x: phase, y: kind } = cellHash(name).toVar();
-    const isDrift = step(0.5, kind).toVar();
+    const isDrift = step(kind, DRIFT_SHARE).toVar();
     const trait = (name: keyof typeof KINDS) => mix(KINDS[name][0], KINDS[name][1], isDrift);
     const cycles = this.#cycles.mul(trait("throws")).add(phase).toVar();
     const cycle = floor(cycles).toVar();
@@ -153,7 +159,10 @@ export class Plumes {
     );
     const spent = cycles.sub(cycle).toVar();
     const age = spent.mul(CYCLE).div(trait("throws")).toVar();
-    const [chance, size, speed, veer] = [first.x, first.y, second.x, second.y];
+    // Neighbours share much of their luck, so a crest throws tufts and not one even bank.
+    const tuft = cellHash(floor(name.div(TUFT)).mul(TUFT).add(131)).toVar();
+    const [chance, size] = [mix(first.x, 1, tuft.x.mul(0.9)), mix(first.y, tuft.y, 0.5)];
+    const [speed, veer] = [second.x, second.y];
     return { age, spent, trait, spot, chance, size, speed, veer };
   }
 
@@ -179,7 +188,7 @@ export class Plumes {
     const travel = age.sub(caught.mul(DRAG_TIME)).mul(pace).toVar();
     const scale = root(sea.heightRms.div(2.5))
       .min(1.2)
-      .mul(mix(0.6, 1.7, size.pow2()))
+      .mul(mix(0.6, 2, size.pow2()))
       .mul(exposure.mul(0.7).add(0.4))
       .mul(exp2(level.mul(0.2)))
       .toVar();
@@ -210,6 +219,8 @@ export class Plumes {
       .add(across.mul(width).mul(corner.y))
       .toVar();
 
+    const overMiddle = point.y.sub(middle.y).div(radius).mul(trait("shading")).toVar();
+
     // It rides up over water that is higher than its crest.
     const below = point.xz.sub(crest.xz).toVar();
     const water = sea.shoal(sea.openDisplacement(below, float(SPACING)), below).y.toVar();
@@ -225,7 +236,7 @@ export class Plumes {
     const span = vec2(trait("along"), trait("across")).mul(exp2(level.mul(-0.8)));
     const inPattern = corner.mul(span).add(spot);
     PLUME.place.assign(vec4(corner, inPattern.sub(vec2(spent.mul(span.x).mul(0.6), 0))));
-    PLUME.state.assign(vec3(opacity, spent, point.y.sub(water).div(radius)));
+    PLUME.state.assign(vec3(opacity, overMiddle, point.y.sub(water).div(radius)));
     return clear.greaterThan(0).select(point, vec3(0));
   }
 }

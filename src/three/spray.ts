@@ -20,6 +20,8 @@ const amountSchema = fields({ amount: v.optional(between(0, 10), 1) });
 
 /** An opacity that changes no byte of the picture. */
 const UNSEEN = 1 / 255;
+/** How many times finer than its wisps the pattern of a plume's drops is. */
+const DROP_SCALE = 3.7;
 /** The mean cosine of the angle through which drops turn light. */
 const FORWARD = 0.6;
 
@@ -40,17 +42,18 @@ function scattered(light: Vec3, eye: Vec3): Float {
 class SprayMaterial extends NodeMaterial {
   readonly #pattern = patternTexture(1);
   readonly #wisps = texture(this.#pattern, PLUME.place.zw);
+  readonly #drops = texture(this.#pattern, PLUME.place.zw.mul(DROP_SCALE));
   sea: SeaNodes | undefined;
 
   constructor() {
     super();
-    showPattern(this.#pattern, "ambientcg_001");
+    showPattern(this.#pattern, "procedural");
     const { place, state } = PLUME;
     const [opacity, clearance] = [state.x, state.z];
     // The pattern eats into the plume from its rim, so that no outline of the quad is left.
     const core = place.xy.dot(place.xy).oneMinus().saturate();
-    const left = this.#wisps.x.add(core).sub(1).max(0);
-    const thickness = left.mul(mix(left, core, 0.3));
+    const left = core.sub(mix(this.#wisps.x, this.#drops.y, 0.45)).max(0);
+    const thickness = left.mul(left.add(0.15));
     const cover = exp(
       thickness
         .mul(opacity)
@@ -77,12 +80,10 @@ class SprayMaterial extends NodeMaterial {
   #radiance(around: Surroundings): Vec3 {
     const { look } = this.sea as SeaNodes;
     const eye = toWorld(positionView.negate()).toVar();
-    // Low in a plume, the water and the plume itself hide some of the sky.
-    const shade = ease(-0.3, 1.2, PLUME.state.z)
-      .mul(0.3)
-      .add(this.#wisps.x.mul(0.3))
-      .add(this.#wisps.w.mul(0.5))
-      .add(0.35);
+    // A plume is lit from above, and its thin parts let the light in. Its shade takes the sea's colour.
+    const thin = this.#wisps.x.mul(0.6).add(this.#drops.y.mul(0.5));
+    const exposure = PLUME.state.y.mul(0.45).add(thin).add(0.18).max(0);
+    const shade = mix(vec3(0.42, 0.6, 0.68), vec3(1.35), exposure);
     const lit = sumOver(around.lights, (light) => scattered(light, eye)).add(around.skylight);
     const air = { eye, distance: positionView.length() };
     return throughHaze(lit.mul(shade).mul(look.foam_color), air, look, around);

@@ -82,6 +82,12 @@ async function timeRows(gpu: NodeGpu, stage: Stage): Promise<Map<string, number>
   if (!gpu.hardware) return times;
 
   const storm = await openShot(gpu, stage, "storm", "near", "high");
+  times.set("A storm, high, with spray", await storm.time());
+  storm.sea.shading = "low";
+  times.set("A storm, shaded as low, with spray", await storm.time());
+  storm.spray?.dispose();
+  times.set("A storm, shaded as low", await storm.time());
+  storm.sea.shading = "auto";
   times.set("A storm, high", await storm.time());
   storm.dispose();
 

@@ -55,7 +55,8 @@ export class LatticeGeometry extends BufferGeometry {
 
   /** Draws from 0 to 4 of the sets. */
   drawSets(count: number): void {
-    this.setDrawRange(0, this.#ends[count - 1] ?? 0);
+    // three.js skips a count below 0. It sends one of 0, at which browsers warn.
+    this.setDrawRange(0, this.#ends[count - 1] ?? -1);
   }
 }
 

@@ -1,6 +1,13 @@
 /** Spray that the wind tears off a sea's breaking crests, as an object of its own. */
 import { exp, mix, positionView, texture, vec3 } from "three/tsl";
-import { type Camera, DoubleSide, Mesh, NodeMaterial, Vector3 } from "three/webgpu";
+import {
+  type BufferGeometry,
+  type Camera,
+  DoubleSide,
+  Mesh,
+  NodeMaterial,
+  Vector3,
+} from "three/webgpu";
 import * as v from "valibot";
 import { between, fields } from "../config/quantity.js";
 import type { Simulation } from "../ocean/backend.js";
@@ -25,7 +32,7 @@ const DROP_SCALE = 3.7;
 /** The mean cosine of the angle through which drops turn light. */
 const FORWARD = 0.6;
 
-/** The radiance of thick spray for a unit of irradiance: half diffuse, half Henyey and Greenstein's. */
+/** The radiance of thick spray for a unit of irradiance: a diffuse part, and Henyey and Greenstein's lobe. */
 function scattered(light: Vec3, eye: Vec3): Float {
   const lobe = inverseRoot(
     light
@@ -99,7 +106,7 @@ class SprayMaterial extends NodeMaterial {
  * Add it to the scene that holds the sea. It follows the sea and the camera by itself, and draws
  * nothing while the sea shows no foam, or its wind is under 12 m/s.
  */
-export class OceanSpray extends Mesh<LatticeGeometry, NodeMaterial> {
+export class OceanSpray extends Mesh<BufferGeometry, NodeMaterial> {
   readonly #sea: OceanMesh<Simulation>;
   readonly #lattice = new SprayLattice();
   readonly #plumes = new Plumes();
@@ -137,9 +144,8 @@ export class OceanSpray extends Mesh<LatticeGeometry, NodeMaterial> {
     const isBlowing = this.amount > 0 && state.wind().speed > SPRAY_WINDS[0];
     // A tier has as many quarters of the plumes as it has samples of the sky: 1, 2 or 4.
     const sets = nodes.shading.skySamples;
-    this.geometry.drawSets(
-      nodes.foam && nodes.shading.foam && isBlowing && view === "final" ? sets : 0,
-    );
+    const showsFoam = nodes.foam && nodes.shading.foam && view === "final";
+    (this.geometry as LatticeGeometry).drawSets(showsFoam && isBlowing ? sets : 0);
     if (!foam) return;
     const inSea = ({ x, z }: Vector3) => [ocean.origin[0] + x, ocean.origin[1] + z] as const;
     this.#lattice.follow(inSea(camera.getWorldPosition(this.#eye)), inSea(nodes.anchor.value));

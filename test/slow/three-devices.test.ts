@@ -14,7 +14,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { Stage } from "../../scripts/capture-stage.js";
 import { describeBrowser, launch, openPage } from "../support/browser.js";
 import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
-import { drawGallery, HEIGHT, WIDTH } from "../three/gallery.js";
+import { drawGallery, drawSpray, HEIGHT, WIDTH } from "../three/gallery.js";
 import {
   cameraAt,
   innermostRing,
@@ -27,8 +27,9 @@ import {
 
 const PAGE = `
   import { WebGPURenderer } from "three/webgpu";
-  import { drawGallery } from "./gallery.ts";
-  globalThis.draw = () => drawGallery(new WebGPURenderer());`;
+  import { drawGallery, drawSpray } from "./gallery.ts";
+  globalThis.draw = () => drawGallery(new WebGPURenderer());
+  globalThis.spray = () => drawSpray(new WebGPURenderer());`;
 
 /**
  * How far two rasterisers' pictures may differ. Each may misplace a vertex by 1/32 of a pixel, and the
@@ -69,6 +70,7 @@ describeGpu("the three.js sea on other devices", () => {
       expect(await page.evaluate("navigator.gpu")).toBeUndefined();
       await page.addScriptTag({ content: outputFiles[0].text });
       const { backend, checks, heights, pictures } = await page.evaluate("draw()");
+      const spray = await page.evaluate("spray()");
 
       expect(complaints.filter((text) => !/running under WebGL2|GPU stall/.test(text))).toEqual([]);
       expect(backend).toBe("cpu");
@@ -83,6 +85,11 @@ describeGpu("the three.js sea on other devices", () => {
       for (const name in pictures)
         expect(difference(core.pictures[name], pictures[name])).toBeLessThan(RASTERISERS);
       expect(difference(core.pictures.above, pictures.below)).toBeGreaterThan(1);
+
+      const stage = new Stage(testDevice(), { width: WIDTH, height: HEIGHT });
+      onTestFinished(() => stage.dispose());
+      // Without spray there is no contrast, and the difference is not a number.
+      expect(difference(await drawSpray(stage.renderer), spray)).toBeLessThan(RASTERISERS);
     }, 300_000);
   });
 

@@ -1,7 +1,8 @@
 /** Scenes that hold every effect, to be drawn alike on each kind of device. It runs in a page too. */
 import { createWake } from "spectral-ocean";
-import { createOceanMesh, OceanSky } from "spectral-ocean/three";
+import { createOceanMesh, OceanSky, OceanSpray } from "spectral-ocean/three";
 import {
+  AmbientLight,
   FloatType,
   Mesh,
   MeshLambertNodeMaterial,
@@ -9,6 +10,7 @@ import {
   PlaneGeometry,
   RenderTarget,
   Scene,
+  UnsignedByteType,
 } from "three/webgpu";
 
 export const [WIDTH, HEIGHT] = [128, 64];
@@ -38,8 +40,8 @@ export function innermostRing(sea) {
 }
 
 /** The linear colour of each pixel, from the top left. */
-async function draw(renderer, scene, sea, camera) {
-  const target = new RenderTarget(WIDTH, HEIGHT, { type: FloatType });
+async function draw(renderer, scene, sea, camera, type = FloatType) {
+  const target = new RenderTarget(WIDTH, HEIGHT, { type });
   sea.update(camera);
   renderer.setRenderTarget(target);
   renderer.render(scene, camera);
@@ -104,4 +106,24 @@ export async function drawGallery(renderer) {
   sea.dispose();
   sky.dispose();
   return { backend: backend.name, checks: report.checks, pictures: { ...pictures, foam }, heights };
+}
+
+/** A storm that blows along +x, on a grid that is quick to run. */
+export const STORM = {
+  resolution: 64,
+  waves: [{ windSpeed: 25, fetch: 100_000, directionDeg: 0 }],
+  cascades: [{ patchSize: 401 }, { patchSize: 67 }],
+  foam: { resolution: 128, farExtent: 256 },
+};
+
+/** A storm's spray alone, white on black, from above. */
+export async function drawSpray(renderer) {
+  const sea = await createOceanMesh(renderer, STORM, { onWarning() {} });
+  const scene = new Scene().add(new OceanSpray(sea), new AmbientLight(0xffffff, Math.PI));
+  for (let step = 0; step <= 10; step++) sea.ocean.update(step / 4);
+  // Not every device blends into floats.
+  const camera = cameraAt([0, 110, 0], [0, 0, -0.1]);
+  const picture = await draw(renderer, scene, sea, camera, UnsignedByteType);
+  sea.dispose();
+  return picture.map((bytes) => bytes.map((byte) => byte / 255));
 }

@@ -16,7 +16,10 @@ interface Shape {
   readonly lines: number;
   /** How many of them have their threads interleaved. */
   readonly neighbours: number;
-  /** Whether workgroup memory has room for a spare slot after each thread's points. */
+  /**
+   * Whether a spare slot follows each thread's points in workgroup memory. That needs room. With only
+   * four points it would also make consecutive reads wrap round the banks, and collide.
+   */
   readonly isPadded: boolean;
   /**
    * Whether a pass is so small that it waits on latency, with registers and workgroup memory to
@@ -62,7 +65,7 @@ function chooseShape(
     points,
     lines,
     neighbours: Math.min(neighbours, lines),
-    isPadded: padded <= roomFor,
+    isPadded: points >= 8 && padded <= roomFor,
     isSmall: size <= 256 && 2 * padded <= roomFor,
   };
 }

@@ -66,7 +66,7 @@ describeGpu("the gates refuse, in WGSL,", () => {
 
   test("foam that does not spread away from the field's edges", async () => {
     const withFoam = (backend) => createOcean({ ...SEA, foam: { resolution: 64 } }, { backend });
-    const failed = await failedChecks("spread(was, false)", "old[index(field, was)]", withFoam);
+    const failed = await failedChecks("spread(held[0], was, false)", "held[0]", withFoam);
     expect(failed).toEqual(["foam density"]);
   });
 

@@ -16,8 +16,8 @@ import { FOAM_STEP_CODE, ROWS_APART } from "./uniform.js";
 export const FOAM_LEVELS = 4;
 
 /**
- * A workgroup steps a square of this many texels a side. Neighbouring invocations take two rows of it,
- * so that loads coalesce and stores fill squares of texels. Each also takes the texel two rows below.
+ * A workgroup steps a square of this many texels a side. Each invocation takes one texel, and the one
+ * two rows below it.
  */
 export const FOAM_TILE = 16;
 
@@ -68,8 +68,7 @@ fn exchange(at: vec2i, density: f32, apart: vec2i, near_edge: bool) -> f32 {
   return (neighbour(at, apart, near_edge) - density) + (neighbour(at, -apart, near_edge) - density);
 }
 
-fn spread(was: vec2i, near_edge: bool) -> vec2f {
-  let foam = old[index(field, was)];
+fn spread(foam: vec2f, was: vec2i, near_edge: bool) -> vec2f {
   let reach = step.fields[field].reach;
   let excess = vec3f(
     exchange(was, foam.x, reach * vec2i(1, 0), near_edge),
@@ -79,16 +78,21 @@ fn spread(was: vec2i, near_edge: bool) -> vec2f {
   return vec2f(foam.x + dot(step.fields[field].weights, excess), foam.y);
 }
 
-// For the texel at a place in the tile, and the one BELOW it. Most tiles need no test of an edge.
-fn carried(corner: vec2i, at: vec2i) -> mat2x2f {
+// What a texel held before the step. Where water has just entered, this is another texel's.
+fn history(at: vec2i) -> vec2f {
+  return old[index(field, (at + step.fields[field].shift) & vec2i(SIZE - 1))];
+}
+
+// For a texel and the one BELOW it, from their histories. Most tiles need no test of an edge.
+fn carried(held: mat2x2f, corner: vec2i, at: vec2i) -> mat2x2f {
   let shift = step.fields[field].shift;
   let reach = step.fields[field].reach;
   let was = at + shift;
   if in_field(corner + shift - reach) && in_field(corner + shift + reach + TILE - 1) {
-    return mat2x2f(spread(was, false), spread(was + BELOW, false));
+    return mat2x2f(spread(held[0], was, false), spread(held[1], was + BELOW, false));
   }
   let mask = vec2i(SIZE - 1);
-  var foam = mat2x2f(spread(was & mask, true), spread((was + BELOW) & mask, true));
+  var foam = mat2x2f(spread(held[0], was & mask, true), spread(held[1], (was + BELOW) & mask, true));
   if !in_field(was) { foam[0] = inflow(at); }
   if !in_field(was + BELOW) { foam[1] = inflow(at + BELOW); }
   return foam;
@@ -154,11 +158,11 @@ function mipCode(level: number): string {
   const above = (offset: number) => `unpack_texel(tile${level - 1}[first + ${offset}])`;
   return /* wgsl */ `workgroupBarrier();
   if thread < ${side * side} {
-    let place = vec2u(thread % ${side}, thread / ${side});
+    let place = in_squares(thread, ${side}, 2);
     let first = place.y * ${4 * side} + 2 * place.x;
     let mean = (${[0, 1, 2 * side, 2 * side + 1].map(above).join(" + ")}) / 4;
-    store_level${level}(vec2i(group.xy * ${side} + place), mean);
-    ${level < FOAM_LEVELS - 1 ? `tile${level}[thread] = pack_texel(mean);` : ""}
+    store_level${level}(vec2i(group * ${side} + place), mean);
+    ${level < FOAM_LEVELS - 1 ? `tile${level}[place.y * ${side} + place.x] = pack_texel(mean);` : ""}
   }`;
 }
 
@@ -178,6 +182,9 @@ export function foamCode(
 }`;
   const tile = (level: number) =>
     `var<workgroup> tile${level}: array<vec2u, ${FOAM_TILE ** 2 / 4 ** level}>;`;
+  const stepOf = (field: string) => `field = ${field}; step_tile(group.xy, thread);`;
+  // Written out for each field, the step finds its uniforms and its textures without an index.
+  const eitherField = `if group.z == NEAR { ${stepOf("NEAR")} } else { ${stepOf("FAR")} }`;
   const shared = [MAP_POINT, POINT_JACOBIAN, SWELL_POINT, SWELL_PHASOR, GROUND_CODE, HALF_CODE];
   return /* wgsl */ `${shared.join("\n")}${FOAM_STEP_CODE}
 const SIZE = ${size};
@@ -206,24 +213,34 @@ fn react(foam: vec2f, source: f32) -> vec2f {
 
 fn advance(at: vec2i, before: vec2f, jacobian: f32, ramp: f32) -> vec4f {
   let source = step.rate * max(0, step.bias - jacobian);
-  let foam = select(react(before, source), vec2f(), step.reset != 0 || ramp == 0);
+  let foam = select(react(before, source), vec2f(), (step.reset != 0) | (ramp == 0));
   next[index(field, at)] = foam;
   let texel = vec4f(foam, min(source, 65504), jacobian); // The largest f16.
   store_level0(at, texel);
   return texel;
 }
 
+// Four neighbouring invocations take a square of texels, which is how textures lie in memory.
+fn in_squares(thread: u32, side: u32, rows_apart: u32) -> vec2u {
+  return vec2u(thread / 4 % (side / 2) * 2 + thread % 2, thread / (2 * side) * rows_apart + thread / 2 % 2);
+}
+
+fn step_tile(group: vec2u, thread: u32) {
+  let corner = vec2i(group * TILE);
+  let own = in_squares(thread, TILE, 4);
+  let at = corner + vec2i(own);
+  // The history is asked for first, so that it arrives while the cascades are sampled.
+  let held = mat2x2f(history(at), history(at + BELOW));
+  let surface = surface_at(at);
+  let before = carried(held, corner, at);
+  tile0[own.y * TILE + own.x] = pack_texel(advance(at, before[0], surface[0].x, surface[0].y));
+  tile0[(own.y + 2) * TILE + own.x] = pack_texel(advance(at + BELOW, before[1], surface[1].x, surface[1].y));
+  ${unroll(FOAM_LEVELS - 1, (n) => mipCode(n + 1))}
+}
+
 @compute @workgroup_size(TILE * TILE / 2)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
-  field = ${fields === 1 ? "only_field" : "i32(group.z)"};
-  let corner = vec2i(group.xy * TILE);
-  let own = thread / (2 * TILE) * (4 * TILE) + thread % (2 * TILE);
-  let at = corner + vec2i(vec2u(own % TILE, own / TILE));
-  let surface = surface_at(at);
-  let before = carried(corner, at);
-  tile0[own] = pack_texel(advance(at, before[0], surface[0].x, surface[0].y));
-  tile0[own + 2 * TILE] = pack_texel(advance(at + BELOW, before[1], surface[1].x, surface[1].y));
-  ${unroll(FOAM_LEVELS - 1, (n) => mipCode(n + 1))}
+  ${fields === 1 ? stepOf("only_field") : eitherField}
 }
 `;
 }

@@ -57,7 +57,10 @@ const RAISED_LIMITS = [
   "maxStorageTexturesPerShaderStage",
 ] as const;
 
-/** With this off Dawn clears workgroup memory itself, which SwiftShader compiles twice as fast. */
+/**
+ * With this off Dawn clears workgroup memory itself, which SwiftShader compiles twice as fast. A card
+ * runs faster with it on.
+ */
 const SLOW_TO_COMPILE = "use_vulkan_zero_initialize_workgroup_memory_extension";
 
 /** Runs in a process of its own, with Dawn's URL as its argument. */
@@ -85,13 +88,16 @@ export async function openGpu(options: NodeGpuOptions = {}): Promise<NodeGpu | N
   Object.assign(globalThis, dawn.globals);
   // Mesa prints errors without this, though it needs it only for windows.
   if (process.platform === "linux") process.env.XDG_RUNTIME_DIR ??= tmpdir();
-  const disabled = [SLOW_TO_COMPILE, ...(options.timestamps ? ["timestamp_quantization"] : [])];
-  const instance = dawn.create([`disable-dawn-features=${disabled.join()}`]);
-  const { featureLevel = "core" } = options;
-  const adapter = await instance.requestAdapter({
-    powerPreference: "high-performance",
-    featureLevel,
-  });
+  const find = async (...disabled: string[]) => {
+    if (options.timestamps) disabled.push("timestamp_quantization");
+    const instance = dawn.create([`disable-dawn-features=${disabled.join()}`]);
+    const { featureLevel = "core" } = options;
+    const request = { powerPreference: "high-performance", featureLevel } as const;
+    return { instance, adapter: await instance.requestAdapter(request) };
+  };
+  const first = await find(SLOW_TO_COMPILE);
+  const { instance, adapter } =
+    first.adapter && isHardware(first.adapter.info) ? await find() : first;
   if (!adapter) return { available: false, reason: NO_ADAPTER };
 
   liveInstances.add(instance);

@@ -5,6 +5,7 @@ import { MAP_NAMES } from "./maps.js";
 import { bind, compile, unroll } from "./pipelines.js";
 import type { Dispatcher } from "./recorder.js";
 import { TICK_CODE } from "./step/tick.js";
+import { mergeCode } from "./tile-means.js";
 
 /** One dispatch. A workgroup reduces a square tile to one texel, and writes each level on the way. */
 interface Stage {
@@ -92,16 +93,7 @@ function mipCode({ levels, tile }: Stage): string {
 @group(0) @binding(1) var bilinear: sampler;
 @group(0) @binding(2) var source: texture_2d_array<f32>;
 ${unroll(levels, declare, "\n")}
-
-var<workgroup> tile: array<array<vec4f, ${tile}>, ${tile}>;
-
-// Replaces a texel of the tile by the mean of itself and three that lie a step away.
-fn merge(at: vec2u, step: u32) -> vec4f {
-  let far = at + step;
-  let mean = (tile[at.y][at.x] + tile[at.y][far.x] + tile[far.y][at.x] + tile[far.y][far.x]) / 4;
-  tile[at.y][at.x] = mean;
-  return mean;
-}
+${mergeCode(tile)}
 
 // A bilinear sample at the corner between four texels is their mean.
 fn mean_at(id: vec2u, side: u32, layer: u32) -> vec4f {

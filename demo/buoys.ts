@@ -1,42 +1,16 @@
 /** Moored buoys that ride the sea, placed by `sample` alone. */
 import type { Ocean } from "spectral-ocean";
-import {
-  Group,
-  LatheGeometry,
-  Mesh,
-  MeshStandardNodeMaterial,
-  Object3D,
-  Quaternion,
-  Vector2,
-  Vector3,
-} from "three/webgpu";
+import type { OceanMesh } from "spectral-ocean/three";
+import { Group, Object3D, Quaternion, Vector3 } from "three/webgpu";
+import { BuoyModel, DRAUGHT } from "./buoy-model.js";
 import { bedAt } from "./terrain.js";
 
-/** x and z in m from the first, and a colour. */
+/** x and z in m from the first, and its kind. */
 const MOORINGS = [
-  [0, 0, "#e8b618"],
-  [-12, -26, "#c8321e"],
-  [-34, 14, "#1f9a4e"],
+  [0, 0, "special"],
+  [-12, -26, "port"],
+  [-34, 14, "starboard"],
 ] as const;
-
-/** Radius and height in m up the hull, the mast and the lantern. The waterline is at 0. */
-const PROFILE = [
-  [0, -0.9],
-  [0.55, -0.8],
-  [0.9, -0.2],
-  [0.9, 0.3],
-  [0.88, 0.34],
-  [0.32, 0.42],
-  [0.3, 0.46],
-  [0.08, 1.9],
-  [0.07, 1.94],
-  [0.2, 1.98],
-  [0.2, 2.25],
-  [0, 2.4],
-];
-
-/** How far in m a hull reaches below its waterline. */
-const DRAUGHT = -PROFILE[0][1];
 
 /** The time in s that a hull takes to follow the slope, so that ripples do not rock it. */
 const ROLL_TIME = 0.4;
@@ -47,19 +21,22 @@ const HEELED = [0.4, 1, 0.2];
 type Water = Pick<Ocean, "sample" | "ground">;
 
 export class Buoys extends Group {
+  declare children: BuoyModel[];
   readonly #normal = new Vector3();
   readonly #leaning = new Quaternion();
 
   constructor() {
     super();
-    const geometry = new LatheGeometry(
-      PROFILE.map(([r, y]) => new Vector2(r, y)),
-      24,
-    );
-    for (const [, , color] of MOORINGS) {
-      this.add(new Mesh(geometry, new MeshStandardNodeMaterial({ color, roughness: 0.55 })));
-    }
+    this.add(...MOORINGS.map(([, , mark]) => new BuoyModel(mark)));
     this.moor([0, 0]);
+  }
+
+  /** Has a sea mirror them, and gather foam round them. */
+  meet(sea: OceanMesh): void {
+    for (const buoy of this.children) {
+      sea.mirror(buoy);
+      sea.foamAround(buoy.float, { width: 0.5 });
+    }
   }
 
   /** Puts the first buoy over a world x and z, and the others about it. */

@@ -6,12 +6,19 @@ import { encode } from "fast-png";
 import { qualities } from "spectral-ocean";
 import { ACESFilmicToneMapping, NoToneMapping } from "three/webgpu";
 import { openGpu } from "../src/cli/node-gpu.js";
+import { openBoatScene } from "./capture-boat.js";
 import { openCaptureScene, SCENES } from "./capture-scenes.js";
 import { Stage } from "./capture-stage.js";
 
 const VARIANTS = ["final", "no-foam", "no-detail", "no-post"];
-const SHOTS = Object.entries(SCENES).flatMap(([scene, { poses }]) =>
-  Object.keys(poses).map((pose) => `${scene}-${pose}`),
+const POSES: Record<string, string[]> = {
+  ...Object.fromEntries(
+    Object.entries(SCENES).map(([name, { poses }]) => [name, Object.keys(poses)]),
+  ),
+  boat: ["wake"],
+};
+const SHOTS = Object.entries(POSES).flatMap(([scene, poses]) =>
+  poses.map((pose) => `${scene}-${pose}`),
 );
 
 interface Flags {
@@ -28,11 +35,12 @@ function parseWidth(text: string): number {
 }
 
 async function captureScene(stage: Stage, name: string, folder: string, flags: Flags) {
-  const { poses } = SCENES[name];
-  const chosen = Object.keys(poses).filter((pose) => flags.shots.includes(`${name}-${pose}`));
+  const chosen = POSES[name].filter((pose) => flags.shots.includes(`${name}-${pose}`));
   if (chosen.length === 0) return;
   const { renderer, width, height } = stage;
-  const { sea, scene, goTo, dispose } = await openCaptureScene(renderer, name, flags.quality);
+  const { sea, scene, goTo, dispose } = await (name === "boat"
+    ? openBoatScene(renderer, flags.quality)
+    : openCaptureScene(renderer, name, flags.quality));
 
   for (const pose of chosen) {
     const camera = goTo(pose, width / height);
@@ -69,7 +77,7 @@ try {
   const { width } = flags;
   // Multisampling makes a software adapter ten times slower.
   const stage = new Stage(gpu.device, { width, height: (width * 9) / 16, antialias: gpu.hardware });
-  for (const name of Object.keys(SCENES)) await captureScene(stage, name, command.args[0], flags);
+  for (const name of Object.keys(POSES)) await captureScene(stage, name, command.args[0], flags);
   stage.dispose();
 } finally {
   gpu.close();

@@ -64,5 +64,5 @@ function refractedRays({ slope, variance }: PixelSurface): Rays {
   // Snell's law, differentiated: how far the ray turns as the facet does.
   const turn = inWater.mul(REFRACTIVE_INDEX).div(inAir.max(0.2)).sub(1).abs();
   const deviation = slopeDeviation(variance, sight).mul(turn);
-  return { mean: vec3(x, y.abs(), z), deviation, unseen: float(0) };
+  return { mean: vec3(x, y.abs(), z), deviation, unseen: float(0.5) };
 }

@@ -6,7 +6,7 @@ import { boundsOf, checkObject, isIn, MOST_OBJECTS, partsOf } from "./object-par
 
 /** A box's rows in the uniforms: its sphere, and each axis with half the side along it. */
 const ROWS = 4;
-/** A box grows by this share of its distance: about the pixel within which a depth is known. */
+/** A box grows by this share of its distance, for the rounding of depths and the width of a pixel. */
 const SLACK = 0.004;
 
 /** One box in a shader. */
@@ -15,8 +15,8 @@ export interface BoxNodes {
   readonly girth: Float;
   /** How far in m it reaches from its middle along a direction. */
   reach(direction: Vec3): Float;
-  /** Whether it holds the point at an offset from its middle. */
-  holds(offset: Vec3): Node<"bool">;
+  /** Whether it holds the point at an offset from its middle, give or take some m. */
+  holds(offset: Vec3, slack: Float): Node<"bool">;
 }
 
 export class Mirrored {
@@ -62,7 +62,7 @@ export class Mirrored {
     return {
       girth: x.w.min(y.w).min(z.w),
       reach: (direction) => along(direction).dot(halves),
-      holds: (offset) => along(offset).max(halves).sub(halves).lengthSq().equal(0),
+      holds: (offset, slack) => along(offset).sub(halves).max(0).length().lessThanEqual(slack),
     };
   }
 

@@ -33,6 +33,8 @@ const FINEST = 0.08;
 const HALVINGS = 48;
 /** A surface goes on between two samples if it comes no more than this much nearer for its width. */
 const STEEPEST = 4;
+/** The walk starts this many pixels early and ends as many late, so that its samples straddle a face. */
+const MARGIN = 2;
 /** What is within this share of the screen from its edge fades out. */
 const EDGE = 0.1;
 
@@ -43,23 +45,32 @@ interface Target {
   readonly thickness: Float;
 }
 
-/** The line on the screen that a box covers: its direction a pixel, and its ends in pixels from the water. */
-function lineOver({ across, sight, inPlane }: Fan, { box, middle }: Target) {
+/**
+ * The line on the screen along which the fan is in a box: its direction a pixel, and its ends in
+ * pixels from the water.
+ */
+function lineOver({ across, sight, inPlane, first, last }: Fan & Spread, { box, middle }: Target) {
   const [centre, reach] = [inPlane(middle), vec2(box.reach(across), box.reach(sight)).toVar()];
   const [least, most] = [centre.sub(reach).toVar(), centre.add(reach).toVar()];
   const converging = perspective().div(positionView.length()).toVar();
   // The line's points must stay in front of the camera.
   const farthest = positionView.z.negate().sub(cameraNear).div(across.z.max(1e-6));
-  const [from, to] = [vec2(least.x, most.y), vec2(most.x, least.y)].map(({ x, y }) => {
-    const out = x.div(y.mul(converging).add(1).max(0.01)).min(farthest).max(0);
-    const uv = getScreenPosition(positionView.add(across.mul(out)), cameraProjectionMatrix);
+  const seenAt = (x: Float, y: Float) => x.div(y.mul(converging).add(1).max(0.01));
+  const crossing = (edge: Vec2, y: Float) => seenAt(edge.x.div(edge.y.max(1e-6)).mul(y), y);
+  const ends = [
+    seenAt(least.x, most.y).max(crossing(first, least.y.max(0))),
+    seenAt(most.x, least.y).min(last.y.greaterThan(0).select(crossing(last, most.y), farthest)),
+  ];
+  const [from, to] = ends.map((out) => {
+    const aside = across.mul(out.min(farthest).max(0));
+    const uv = getScreenPosition(positionView.add(aside), cameraProjectionMatrix);
     return uv.sub(screenUV).mul(screenSize).toVar();
   });
   const pixel = unit(to).div(screenSize).toVar();
   const room = pixel.sign().mul(screenUV.oneMinus().sub(0.5)).add(0.5);
   const toEdge = room.div(pixel.abs().max(1e-9)).toVar();
-  const end = to.length().min(toEdge.x.min(toEdge.y).sub(0.25));
-  return { pixel, start: from.length().max(0.5).toVar(), end: end.toVar() };
+  const end = to.length().add(MARGIN).min(toEdge.x.min(toEdge.y).sub(0.25));
+  return { pixel, start: from.length().sub(MARGIN).max(0.25).toVar(), end: end.toVar() };
 }
 
 /** 0 at the screen's edge. It spares what the water beside that edge mirrors straight up. */
@@ -108,7 +119,14 @@ export function walk(
     const offset = backdrop.position(uv).sub(positionView).toVar();
     const point = fan.inPlane(offset);
     const fromMiddle = offset.sub(target.middle).toVar();
-    const isOn = target.box.holds(fromMiddle).and(offset.dot(fan.ray).greaterThan(0)).toVar();
+    const perPixel = point.x.div(at).toVar();
+    // How much nearer one surface may have come. Either depth may be that of a pixel aside.
+    const width = point.x.sub(last.x).max(0).add(perPixel.mul(2));
+    const nearing = width.mul(STEEPEST).mul(float(wasOn)).toVar();
+    // A surface that the rays meet may run on to behind them, as a hull does at its waterline.
+    const runsOn = wasOn.and(last.y.sub(point.y).lessThan(nearing));
+    const isAhead = offset.dot(fan.ray).greaterThan(0);
+    const isOn = target.box.holds(fromMiddle, perPixel).and(isAhead.or(runsOn)).toVar();
     // What stands in front of the object is stepped over, and the object is taken to go on behind it.
     const isInFront = isOn.not().and(fromMiddle.dot(fan.sight).lessThan(0)).toVar();
     const share = fan.shareTo(point);
@@ -131,9 +149,9 @@ export function walk(
       done.assign(at);
       longest.assign(longest.mul(2).min(end));
       If(isOn, () => {
-        const x = wasOn.select(last.x.min(point.x), point.x).toVar();
-        const behind = point.y.add(target.thickness).add(point.x.sub(x).mul(STEEPEST));
-        const from = vec2(x, behind).toVar();
+        // What lies in the water's own pixel is straight behind it, and no ray passes under that.
+        const x = wasOn.or(at.lessThan(0.5)).select(last.x.min(point.x), point.x).toVar();
+        const from = vec2(x, point.y.add(target.thickness).add(nearing)).toVar();
         const taken = share.sub(passed.max(fan.shareTo(from))).toVar();
         If(taken.greaterThan(0), () => {
           // The tail of a fan that this step leaps over lies beside the last sample.

@@ -3,7 +3,9 @@ import { createWake } from "spectral-ocean";
 import { createOceanMesh, OceanSky, OceanSpray } from "spectral-ocean/three";
 import {
   AmbientLight,
+  DataUtils,
   FloatType,
+  HalfFloatType,
   Mesh,
   MeshLambertNodeMaterial,
   PerspectiveCamera,
@@ -26,6 +28,23 @@ export const SMOOTH_SEA = {
   ],
 };
 
+/** No waves, and nothing to see but the surface itself. */
+export const MIRROR = {
+  resolution: 64,
+  waves: [{ windSpeed: 0 }],
+  cascades: [{ patchSize: 61 }],
+  surface: { water_color: "#000000", shore_color: "#000000", sss_strength: 0, visibility: 1e9 },
+};
+
+/** Fresnel's reflectance in its sine and tangent form, which the shader does not use. */
+export function reflectance(cosine, ratio) {
+  const incident = Math.max(1e-6, Math.acos(cosine));
+  if (Math.sin(incident) >= ratio) return 1;
+  const refracted = Math.asin(Math.sin(incident) / ratio);
+  const share = (f) => (f(incident - refracted) / f(incident + refracted)) ** 2;
+  return (share(Math.sin) + share(Math.tan)) / 2;
+}
+
 export function cameraAt(from, to, fov = 40, aspect = 2) {
   const camera = new PerspectiveCamera(fov, aspect, 0.1, 500);
   camera.position.set(...from);
@@ -39,9 +58,9 @@ export function innermostRing(sea) {
   sea.geometry.setDrawRange(0, 6 * 132 ** 2);
 }
 
-/** The linear colour of each pixel, from the top left. */
-async function draw(renderer, scene, sea, camera, type = FloatType) {
-  const target = new RenderTarget(WIDTH, HEIGHT, { type });
+/** The linear colour of each pixel, from the top left. WebGPU multisamples only half floats. */
+export async function draw(renderer, scene, sea, camera, type = FloatType, samples = 0) {
+  const target = new RenderTarget(WIDTH, HEIGHT, { type: samples ? HalfFloatType : type, samples });
   sea.update(camera);
   renderer.setRenderTarget(target);
   renderer.render(scene, camera);
@@ -52,7 +71,7 @@ async function draw(renderer, scene, sea, camera, type = FloatType) {
     const row = Math.floor(at / WIDTH);
     const first =
       4 * ((renderer.backend.isWebGLBackend ? HEIGHT - 1 - row : row) * WIDTH + (at % WIDTH));
-    return [...values.subarray(first, first + 3)];
+    return [...values.subarray(first, first + 3)].map(samples ? DataUtils.fromHalfFloat : Number);
   });
 }
 

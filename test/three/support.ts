@@ -4,15 +4,7 @@ import { onTestFinished } from "vitest";
 import { Stage } from "../../scripts/capture-stage.js";
 import { testDevice } from "../support/gpu.js";
 
-export { cameraAt, innermostRing, SMOOTH_SEA } from "./gallery.js";
-
-/** No waves, and nothing to see but the surface itself. */
-export const MIRROR = {
-  resolution: 64,
-  waves: [{ windSpeed: 0 }],
-  cascades: [{ patchSize: 61 }],
-  surface: { water_color: "#000000", shore_color: "#000000", sss_strength: 0, visibility: 1e9 },
-};
+export { cameraAt, innermostRing, MIRROR, reflectance, SMOOTH_SEA } from "./gallery.js";
 
 /** A sea in a scene of its own, which lasts until the test ends. */
 export async function openScene(config, { width = 64, height = 32, ...parameters } = {}) {
@@ -47,13 +39,4 @@ export function changeBetween(before, after) {
   const level = mean(before);
   const changes = before.map((value, at) => value - after[at]);
   return rms(changes) / rms(before.map((value) => value - level));
-}
-
-/** Fresnel's reflectance in its sine and tangent form, which the shader does not use. */
-export function reflectance(cosine, ratio) {
-  const incident = Math.max(1e-6, Math.acos(cosine));
-  if (Math.sin(incident) >= ratio) return 1;
-  const refracted = Math.asin(Math.sin(incident) / ratio);
-  const share = (f) => (f(incident - refracted) / f(incident + refracted)) ** 2;
-  return (share(Math.sin) + share(Math.tan)) / 2;
 }

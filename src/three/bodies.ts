@@ -1,7 +1,6 @@
 /** The objects that mask the sea or gather foam, each as a distance field that moves with it. */
 import { int, texture3D, uniform, uniformArray, vec3, vec4 } from "three/tsl";
 import {
-  type BufferAttribute,
   Data3DTexture,
   HalfFloatType,
   LinearFilter,
@@ -15,14 +14,7 @@ import {
 import { type DistanceField, distanceField, FIELD_SIZE } from "./distance-field.js";
 import { writeHalves } from "./half-texels.js";
 import type { Float, Vec3, Vec4 } from "./nodes.js";
-import {
-  checkObject,
-  cornersOf,
-  eachInstance,
-  isIn,
-  MOST_OBJECTS,
-  partsOf,
-} from "./object-parts.js";
+import { checkRoom, cornersOf, eachInstance, isIn, MOST_OBJECTS, partsOf } from "./object-parts.js";
 
 /** A body's rows in the uniforms: its sphere, three of its matrix, its cell and foam, and its tile. */
 const ROWS = 6;
@@ -37,8 +29,8 @@ interface Effects {
 }
 
 interface Body extends Effects {
-  /** Bodies of one shape share a field. */
-  readonly shape: string;
+  /** Its triangles' coordinates. Bodies of one shape share a field. */
+  readonly shape: Float32Array;
   readonly field: DistanceField;
   /** From the field's cells to the object's frame. */
   readonly fromCells: Matrix4;
@@ -62,7 +54,7 @@ export class Bodies {
   readonly #bodies = new Map<Object3D, Body>();
   readonly #values = Array.from({ length: ROWS * MOST_OBJECTS }, () => new Vector4());
   readonly #rows = uniformArray<"vec4">(this.#values, "vec4");
-  readonly #atlas = texture3D(atlasOf([]));
+  readonly #atlas = texture3D(atlasTexture(new Uint16Array(1), 1, 1, 1));
   readonly #atlasSize = uniform(new Vector3());
   /** The fields in the atlas. */
   #fields: DistanceField[] = [];
@@ -77,27 +69,26 @@ export class Bodies {
 
   /** Takes the object's shape as it is now, and adds to the effects that it has. */
   add(object: Object3D, effects: Partial<Effects>): void {
-    checkObject(object, this.#bodies);
+    checkRoom(object, this.#bodies);
     // Distances are in m, so the field is made at the object's size in the scene.
     const scale = new Matrix4().scale(object.getWorldScale(new Vector3()));
-    const parts = partsOf(object, scale).flatMap(eachInstance);
-    const shape = parts
-      .map(({ mesh: { geometry, morphTargetInfluences }, matrix }) => [
-        geometry.id,
-        (geometry.attributes.position as BufferAttribute).version,
-        morphTargetInfluences,
-        matrix.elements.map(Math.fround),
-      ])
-      .join();
-    const field =
-      [...this.#bodies.values()].find((body) => body.shape === shape)?.field ??
-      distanceField(parts.flatMap(cornersOf));
-    if (!Number.isFinite(field.distances[0]) || scale.determinant() === 0) {
-      throw new RangeError("object must hold a mesh with triangles, of a finite size above 0.");
+    const corners = partsOf(object, scale).flatMap(eachInstance).flatMap(cornersOf);
+    const own = new Float32Array(3 * corners.length);
+    for (const [at, corner] of corners.entries()) corner.toArray(own, 3 * at);
+    const { shape, field } = [...this.#bodies.values()].find((one) => isSame(one.shape, own)) ?? {
+      shape: own,
+      field: distanceField(own.every(Number.isFinite) ? corners : []),
+    };
+    if (!Number.isFinite(field.distances[0])) {
+      throw new RangeError(
+        "object must hold a visible mesh with triangles, of a finite size above 0.",
+      );
     }
     const body = { isMask: false, foamWidth: 0, ...this.#bodies.get(object), ...effects };
     if (body.isMask && !field.isClosed) {
-      throw new RangeError("a mask must be closed, as a hull is: give it a lid, and no holes.");
+      throw new RangeError(
+        "a mask must be closed, and this one is open above or below: give it a lid, and no holes.",
+      );
     }
     const fromCells = new Matrix4().scale(field.cell).setPosition(field.corner);
     fromCells.premultiply(scale.clone().invert());
@@ -173,6 +164,11 @@ export class Bodies {
   }
 }
 
+/** To a part in 10⁵, since the rounding of a turned object's scale must not make it another shape. */
+const isSame = (one: Float32Array, other: Float32Array) =>
+  one.length === other.length &&
+  one.every((value, at) => Math.abs(value - other[at]) <= 1e-5 * Math.abs(value));
+
 /** The y and z of a field's first texel. */
 const tileOf = (index: number): [number, number] => [
   FIELD_SIZE * Math.floor(index / LINE),
@@ -180,7 +176,7 @@ const tileOf = (index: number): [number, number] => [
 ];
 
 function atlasOf(fields: readonly DistanceField[]): Data3DTexture {
-  const count = Math.max(1, fields.length);
+  const count = fields.length;
   const [height, depth] = [Math.ceil(count / LINE), Math.min(count, LINE)].map(
     (tiles) => tiles * FIELD_SIZE,
   );
@@ -196,7 +192,11 @@ function atlasOf(fields: readonly DistanceField[]): Data3DTexture {
       );
     }
   }
-  return Object.assign(new Data3DTexture(halves, FIELD_SIZE, height, depth), {
+  return atlasTexture(halves, FIELD_SIZE, height, depth);
+}
+
+function atlasTexture(halves: Uint16Array, width: number, height: number, depth: number) {
+  return Object.assign(new Data3DTexture(halves, width, height, depth), {
     name: "bodies",
     format: RedFormat,
     type: HalfFloatType,

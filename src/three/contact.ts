@@ -3,7 +3,7 @@ import { bool, float, If, Loop, vec2, vec3 } from "three/tsl";
 import type { Node } from "three/webgpu";
 import type { Bodies, BodyNodes } from "./bodies.js";
 import { ease, unit } from "./domain.js";
-import type { Float, Vec3 } from "./nodes.js";
+import type { Float, Vec2, Vec3 } from "./nodes.js";
 import type { NoiseTable } from "./noise.js";
 
 /** Farther than any body, in m. */
@@ -15,6 +15,8 @@ const FAR = 1e6;
 const TOWARD_EYE = 1.5;
 /** The length in m of waterline over which foam thickens and thins. */
 const CLUMP = 0.8;
+/** Beyond a field's grid the gradient is rough, so the first step only comes near. */
+const NEWTON_STEPS = 2;
 
 /** The amounts of foam that bodies gather. */
 export interface ContactFoam {
@@ -101,7 +103,8 @@ export function contactFoam(
       (body) => {
         const place = body.toCells(point);
         const distance = body.distance(place);
-        If(distance.max(0).lessThan(body.foamWidth), () => {
+        // Beyond the grid a distance is up to √2 times too long.
+        If(distance.max(0).lessThan(body.foamWidth.mul(Math.SQRT2)), () => {
           // The clumps ride with the body, and change as the water climbs it.
           const { x, y, z } = place.mul(body.cell).div(CLUMP).toVar();
           const clump = noise.at(vec2(x.add(y), z.sub(y))).toVar();
@@ -112,19 +115,24 @@ export function contactFoam(
       },
     );
   });
-  return { density: near.mul(0.9), freshness: near.pow2().mul(0.7) };
+  return { density: near.mul(0.9), freshness: near.pow2().mul(0.55) };
 }
 
 /**
- * The way in m along the water to where a body pierces it, by one of Newton's steps. A body that
- * hangs above the water, or lies under it, is not there at the step's end, and counts as far.
+ * The way in m along the water to where a body pierces it, by Newton's method. A body that hangs
+ * above the water, or lies under it, is not there at the end of that way, and counts as far.
  */
 function gapToWaterline(body: BodyNodes, place: Vec3, distance: Float): Float {
   const step = body.foamWidth.mul(0.1).toVar();
   const [alongX, alongZ] = [vec3(1, 0, 0), vec3(0, 0, 1)].map((axis) => body.toCells(axis, 0));
-  const [x, z] = [alongX, alongZ].map((axis) => body.distance(place.add(axis.mul(step)).toVar()));
-  const gradient = vec2(x, z).sub(distance).div(step).toVar();
-  const way = gradient.mul(distance.max(0).div(gradient.lengthSq().max(0.04))).toVar();
-  const left = body.distance(place.sub(alongX.mul(way.x)).sub(alongZ.mul(way.y)).toVar());
+  const after = ({ x, y }: Vec2) =>
+    body.distance(place.add(alongX.mul(x)).add(alongZ.mul(y)).toVar());
+  const [way, left] = [vec2(0).toVar(), distance.toVar()];
+  for (let turn = 0; turn < NEWTON_STEPS; turn++) {
+    const [x, z] = [vec2(step, 0), vec2(0, step)].map((aside) => after(way.add(aside)));
+    const gradient = vec2(x, z).sub(left).div(step).toVar();
+    way.subAssign(gradient.mul(left.max(0).div(gradient.lengthSq().max(0.04))));
+    left.assign(after(way));
+  }
   return way.length().add(ease(step.mul(0.5), step.mul(2.5), left).mul(body.foamWidth));
 }

@@ -11,6 +11,8 @@ const THINNEST = 0.02;
 const ASIDE = [1.234e-4, 2.718e-4];
 /** The share of an object's columns that may end inside it, through cracks, if it counts as closed. */
 const CRACKS = 0.01;
+/** One round along the three axes leaves errors of several cells beside a slanted face. */
+const ROUNDS = 2;
 
 const STRIDES = [1, FIELD_SIZE, FIELD_SIZE ** 2];
 
@@ -82,7 +84,8 @@ function spread(offsets: Float32Array, { cell }: Grid): Float32Array {
   for (let at = 0; at < count; at++) {
     squares[at] = offsets[3 * at] ** 2 + offsets[3 * at + 1] ** 2 + offsets[3 * at + 2] ** 2;
   }
-  for (const [axis, stride] of STRIDES.entries()) {
+  for (let sweep = 0; sweep < 3 * ROUNDS; sweep++) {
+    const [axis, stride] = [sweep % 3, STRIDES[sweep % 3]];
     for (const way of [1, -1]) {
       const step = new Vector3().setComponent(axis, way * cell.getComponent(axis));
       const edge = way > 0 ? 0 : FIELD_SIZE - 1;

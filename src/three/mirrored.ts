@@ -2,7 +2,7 @@
 import { uniform, uniformArray, vec3 } from "three/tsl";
 import { type Camera, Matrix4, type Node, type Object3D, Vector3, Vector4 } from "three/webgpu";
 import type { Float, Vec3, Vec4 } from "./nodes.js";
-import { boundsOf, checkObject, isIn, MOST_OBJECTS, partsOf } from "./object-parts.js";
+import { boundsOf, checkRoom, isIn, MOST_OBJECTS, partsOf } from "./object-parts.js";
 
 /** A box's rows in the uniforms: its sphere, and each axis with half the side along it. */
 const ROWS = 4;
@@ -31,7 +31,7 @@ export class Mirrored {
   }
 
   add(object: Object3D): void {
-    checkObject(object, this.#objects);
+    checkRoom(object, this.#objects);
     this.#objects.add(object);
   }
 

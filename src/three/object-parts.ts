@@ -1,5 +1,6 @@
 /** The meshes that make up an object of the scene, as they lie in its own frame. */
 import { Box3, type InstancedMesh, Matrix4, type Mesh, type Object3D, Vector3 } from "three/webgpu";
+import { shown } from "../config/quantity.js";
 
 /** The most objects that the sea mirrors, and the most that mask it or gather foam. */
 export const MOST_OBJECTS = 64;
@@ -58,11 +59,21 @@ export function isIn(scene: Object3D, object: Object3D): boolean {
   return object === scene || (parent?.visible === true && isIn(scene, parent));
 }
 
-/** @param held Those that the sea already treats in the same way. */
-export function checkObject(object: Object3D, held: { has(one: Object3D): boolean; size: number }) {
+/** @param sea It has no shape of its own on the CPU, so it can be no part of an object. */
+export function checkObject(object: Object3D, sea: Object3D): Object3D {
   if (object?.isObject3D !== true) {
-    throw new TypeError("object must be a three.js Object3D, such as a Mesh or a Group.");
+    throw new TypeError(
+      `object must be a three.js Object3D, such as a Mesh or a Group, got ${shown(object)}.`,
+    );
   }
+  if (object.getObjectById(sea.id)) {
+    throw new RangeError("object must not hold the sea itself: give each boat or pier in turn.");
+  }
+  return object;
+}
+
+/** @param held Those that the sea already treats in the same way. */
+export function checkRoom(object: Object3D, held: { has(one: Object3D): boolean; size: number }) {
   if (held.size >= MOST_OBJECTS && !held.has(object)) {
     throw new RangeError(
       `the sea takes at most ${MOST_OBJECTS} such objects: release one, or give several as one Group.`,

@@ -21,6 +21,7 @@ import type { Simulation } from "../ocean/backend.js";
 import type { Ocean, OceanOptions } from "../ocean/ocean.js";
 import { checkPosition } from "../surface/queries.js";
 import { OceanMaterial, readsBackdrop } from "./material.js";
+import { checkObject } from "./object-parts.js";
 import { Objects } from "./objects.js";
 import { parseOptions } from "./options.js";
 import { intersectSea } from "./raycast.js";
@@ -85,7 +86,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
   readonly #rings = new Rings();
   readonly #ripples = new Ripples();
   readonly #eye = new Vector3();
-  readonly #volume = new Volume();
+  readonly #volume = new Volume(this.layers);
   readonly #submerged = new Submerged();
   readonly #objects = new Objects();
   #sea: SeaNodes | undefined;
@@ -100,7 +101,6 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     this.ocean = ocean;
     this.frustumCulled = false;
     this.add(this.#volume);
-    this.#volume.layers = this.layers;
     this.#bind();
     this.#follow();
   }
@@ -169,7 +169,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
    * opaque and on the screen.
    */
   mirror(object: Object3D): void {
-    this.#liveObjects.mirrored.add(object);
+    this.#liveObjects.mirrored.add(checkObject(object, this));
   }
 
   /**
@@ -177,7 +177,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
    * invisible. Its shape is taken now: call again after a change.
    */
   mask(hull: Object3D): void {
-    this.#liveObjects.bodies.add(hull, { isMask: true });
+    this.#liveObjects.bodies.add(checkObject(hull, this), { isMask: true });
   }
 
   /**
@@ -187,12 +187,12 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
    */
   foamAround(object: Object3D, options: { readonly width?: number } = {}): void {
     const { width } = parseOptions(FOAM_OPTIONS, options);
-    this.#liveObjects.bodies.add(object, { foamWidth: width });
+    this.#liveObjects.bodies.add(checkObject(object, this), { foamWidth: width });
   }
 
   /** Undoes `mirror`, `mask` and `foamAround` for an object. */
   release(object: Object3D): void {
-    this.#objects.delete(object);
+    this.#objects.delete(checkObject(object, this));
   }
 
   override onBeforeRender(renderer: unknown, scene: Scene, camera: Camera): void {

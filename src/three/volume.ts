@@ -9,12 +9,13 @@ import {
   mix,
   positionGeometry,
   screenUV,
+  uniform,
   varying,
   vec2,
   vec3,
   vec4,
 } from "three/tsl";
-import { Mesh, NoBlending, NodeMaterial, PlaneGeometry } from "three/webgpu";
+import { type Layers, Mesh, NoBlending, NodeMaterial, PlaneGeometry } from "three/webgpu";
 import { Backdrop } from "./backdrop.js";
 import type { Bodies } from "./bodies.js";
 import { outsideMasks } from "./contact.js";
@@ -48,41 +49,95 @@ function submersion(sea: SeaNodes, point: Vec3): Float {
   return moved.y.sub(point.y);
 }
 
-function throughWater(sea: SeaNodes, backdrop: Backdrop, { daylight }: Surroundings): Vec3 {
+/** The light of water with nothing in it, along a direction in the camera's frame. */
+function hazeToward(sea: SeaNodes, sight: Vec3, { daylight }: Surroundings): Vec3 {
   const { look, shore } = sea;
   const lens = onLens(sea, screenUV).toVar();
-  const seen = backdrop.position(screenUV);
-  const near = glow(look, shore?.read(lens.xz).depth, toWorld(seen).y).mul(daylight);
+  const near = glow(look, shore?.read(lens.xz).depth, toWorld(sight).y).mul(daylight);
   // Daylight is scattered on down as well as absorbed, so it fades more slowly than a beam.
-  const haze = near.mul(transmittance(look, lens.y.mul(-0.5)));
-  return mix(haze, backdrop.color(screenUV), transmittance(look, seen.length()));
+  return near.mul(transmittance(look, lens.y.mul(-0.5)));
 }
 
-class VolumeMaterial extends NodeMaterial {
-  readonly backdrop = new Backdrop();
+function throughWater(sea: SeaNodes, backdrop: Backdrop, around: Surroundings): Vec3 {
+  const seen = backdrop.position(screenUV);
+  const through = transmittance(sea.look, seen.length());
+  return mix(hazeToward(sea, seen, around), backdrop.color(screenUV), through);
+}
+
+const onFarPlane = (xy: Vec2) =>
+  Fn(({ renderer }) => vec4(xy, renderer.reversedDepthBuffer ? 0 : 1, 1))();
+
+/** It covers the frame, wherever the lens is under water. */
+class LensMaterial extends NodeMaterial {
   sea: SeaNodes | undefined;
+  readonly #radiance: (sea: SeaNodes, around: Surroundings) => Vec3;
 
-  override setupLightingModel(): ShadingModel {
-    return new ShadingModel((around) => throughWater(this.sea as SeaNodes, this.backdrop, around));
-  }
-}
-
-export class Volume extends Mesh<PlaneGeometry, VolumeMaterial> {
-  constructor() {
-    super(new PlaneGeometry(2, 2, CELLS, CELLS), new VolumeMaterial());
-    this.name = "under water";
-    this.frustumCulled = false;
-    this.renderOrder = Number.MAX_SAFE_INTEGER;
-    Object.assign(this.material, {
-      name: this.name,
+  constructor(name: string, radiance: (sea: SeaNodes, around: Surroundings) => Vec3) {
+    super();
+    this.#radiance = radiance;
+    Object.assign(this, {
+      name,
       transparent: true,
       blending: NoBlending,
-      depthTest: false,
       depthWrite: false,
       lights: true,
       fog: false,
-      vertexNode: vec4(positionGeometry.xy, 0.5, 1),
+      vertexNode: onFarPlane(positionGeometry.xy),
     });
+  }
+
+  /** It stays on the far plane with a logarithmic depth buffer too. */
+  override setupDepth(): void {}
+
+  override setupLightingModel(): ShadingModel {
+    return new ShadingModel((around) => this.#radiance(this.sea as SeaNodes, around));
+  }
+}
+
+class Lens extends Mesh<PlaneGeometry, LensMaterial> {
+  constructor(material: LensMaterial, renderOrder: number) {
+    super(new PlaneGeometry(2, 2, CELLS, CELLS), material);
+    Object.assign(this, { name: material.name, frustumCulled: false, renderOrder });
+  }
+
+  override raycast(): void {}
+
+  override dispose(): void {
+    this.geometry.dispose();
+    this.material.dispose();
+    super.dispose();
+  }
+}
+
+export class Volume extends Lens {
+  readonly #backdrop: Backdrop;
+  /**
+   * Hides the scene's background first, sample by sample. Antialiasing blends that into each
+   * object's edge, which the pass over the frame would then keep as a bright fringe.
+   */
+  readonly #background = new Lens(
+    new LensMaterial("under water, background", (sea, around) =>
+      hazeToward(sea, getViewPosition(screenUV, float(0.5), cameraProjectionMatrixInverse), around),
+    ),
+    this.renderOrder - 1,
+  );
+
+  /** @param layers The sea's. */
+  constructor(layers: Layers) {
+    const backdrop = new Backdrop();
+    super(
+      new LensMaterial("under water", (sea, around) => throughWater(sea, backdrop, around)),
+      Number.MAX_SAFE_INTEGER,
+    );
+    this.#backdrop = backdrop;
+    this.material.depthTest = false;
+    // Without antialiasing it shrinks to a point.
+    const size = uniform(0).onRenderUpdate(({ renderer }) =>
+      (renderer?.currentSamples ?? 0) > 1 ? 1 : 0,
+    );
+    this.#background.material.vertexNode = onFarPlane(positionGeometry.xy.mul(size));
+    this.add(this.#background);
+    this.layers = this.#background.layers = layers;
   }
 
   bind(sea: SeaNodes, bodies: Bodies): void {
@@ -95,15 +150,14 @@ export class Volume extends Mesh<PlaneGeometry, VolumeMaterial> {
         return sea.shading.masks ? under.min(outsideMasks(bodies, lens)) : under;
       })(),
     );
-    Object.assign(this.material, { sea, maskNode: depth.greaterThan(0), needsUpdate: true });
+    for (const { material } of [this, this.#background]) {
+      Object.assign(material, { sea, maskNode: depth.greaterThan(0), needsUpdate: true });
+    }
   }
 
-  override raycast(): void {}
-
   override dispose(): void {
-    this.geometry.dispose();
-    this.material.backdrop.dispose();
-    this.material.dispose();
+    this.#backdrop.dispose();
+    this.#background.dispose();
     super.dispose();
   }
 }

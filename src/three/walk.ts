@@ -120,11 +120,13 @@ export function walk(
     const point = fan.inPlane(offset);
     const fromMiddle = offset.sub(target.middle).toVar();
     const perPixel = point.x.div(at).toVar();
+    // The water's own pixel follows on from the water, so no ray passes under what lies in it.
+    const follows = wasOn.or(at.lessThan(0.5)).toVar();
     // How much nearer one surface may have come. Either depth may be that of a pixel aside.
     const width = point.x.sub(last.x).max(0).add(perPixel.mul(2));
-    const nearing = width.mul(STEEPEST).mul(float(wasOn)).toVar();
+    const nearing = width.mul(STEEPEST).mul(float(follows)).toVar();
     // A surface that the rays meet may run on to behind them, as a hull does at its waterline.
-    const runsOn = wasOn.and(last.y.sub(point.y).lessThan(nearing));
+    const runsOn = follows.and(last.y.sub(point.y).lessThan(nearing));
     const isAhead = offset.dot(fan.ray).greaterThan(0);
     const isOn = target.box.holds(fromMiddle, perPixel).and(isAhead.or(runsOn)).toVar();
     // What stands in front of the object is stepped over, and the object is taken to go on behind it.
@@ -149,8 +151,7 @@ export function walk(
       done.assign(at);
       longest.assign(longest.mul(2).min(end));
       If(isOn, () => {
-        // What lies in the water's own pixel is straight behind it, and no ray passes under that.
-        const x = wasOn.or(at.lessThan(0.5)).select(last.x.min(point.x), point.x).toVar();
+        const x = follows.select(last.x.min(point.x), point.x).toVar();
         const from = vec2(x, point.y.add(target.thickness).add(nearing)).toVar();
         const taken = share.sub(passed.max(fan.shareTo(from))).toVar();
         If(taken.greaterThan(0), () => {

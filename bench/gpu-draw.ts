@@ -45,7 +45,7 @@ export async function openShot(
   };
   /** In ms a frame. */
   const time = async () => (await shortest(run, gpu.hardware ? RUNS : 1)) / frames;
-  return { ...shot, background, time };
+  return { ...shot, camera, background, time };
 }
 
 /** Each row's time in ms. */

@@ -8,6 +8,7 @@ import { type NodeGpu, openGpu } from "../src/cli/node-gpu.js";
 import { GpuError } from "../src/webgpu.js";
 import { printDrawTimes } from "./gpu-draw.js";
 import { printCloudTimes } from "./gpu-draw-clouds.js";
+import { printObjectTimes } from "./gpu-draw-objects.js";
 import { printGateTimes } from "./gpu-gates.js";
 import { openCuFft } from "./gpu-peers.js";
 import { printAccuracy, printPresetTimes } from "./gpu-presets.js";
@@ -139,6 +140,7 @@ function skipIfTooLarge(error: unknown): undefined {
 async function printDrawing(gpu: NodeGpu): Promise<void> {
   await printDrawTimes(gpu);
   await printCloudTimes(gpu);
+  await printObjectTimes(gpu);
 }
 
 const { values } = parseArgs({

@@ -24,7 +24,7 @@ const INDEX = 1.34;
 /** In pixels. A depth is read up to half a pixel aside, and the walk over the frame steps by one. */
 const BLUR = 1.5;
 /** The share of the rays that the walk may lose at an edge. */
-const LOST = 0.03;
+export const LOST = 0.03;
 
 const paint = (color, more = {}) => new MeshBasicNodeMaterial({ color, ...more });
 
@@ -39,13 +39,15 @@ export function block(sides, position, turn = 0, material = paint(0xff0000)) {
 
 /** An open box, red outside and green inside, and `hull`, which closes it. */
 export function openBoat(position, turn) {
-  const lidless = (material) => [0, 1, 2, 3, 4, 5].map((face) => (face === 2 ? undefined : material));
+  const lidless = (material) =>
+    [0, 1, 2, 3, 4, 5].map((face) => (face === 2 ? undefined : material));
   const [outside, inside, hull] = [
     lidless(paint(0xff0000)),
     lidless(paint(0x00ff00, { side: BackSide })),
     undefined,
   ].map((material) => block([3, 1.2, 1.6], [0, 0, 0], 0, material));
   hull.visible = false;
+  inside.scale.multiplyScalar(0.99); // Their depths must not tie along an edge.
   const boat = new Group().add(outside, inside, hull);
   boat.position.set(...position);
   boat.rotation.set(0.12, turn, -0.08);
@@ -193,7 +195,7 @@ export async function runTrials(renderer, { samples = 0, isOn = true } = {}) {
   const results = {
     mirror: await trial(pillar, cameraAt([1, 2.4, 1], [0, 0, -7], 42), ofPillar),
     window: await trial(pillar, cameraAt([1, -5, -3], [0.4, 0, -6], 40), ofPillar),
-    mask: await trial(boat, cameraAt([1, 3.5, 0], [0.4, 0, -3]), (...seen) =>
+    mask: await trial(boat, cameraAt([-0.6, 3.5, -0.2], [0.4, 0, -3]), (...seen) =>
       judgeMask(...seen, hull),
     ),
     foam: await trial(pile, cameraAt([0, 8, 0], [0, 0, -0.01], 28), (...seen) =>

@@ -95,7 +95,7 @@ interface Draws {
 export class Plumes {
   /** A factor on how much spray there is. */
   readonly amount = uniform(1);
-  /** A factor on each plume's opacity, which makes up for cells that are not drawn. */
+  /** A factor on each plume's opacity, which partly makes up for cells that are not drawn. */
   readonly weight = uniform(1);
   readonly #cycles = uniform(0);
   readonly #windSpeed = uniform(0);
@@ -231,7 +231,8 @@ export class Plumes {
     const opacity = ease(0, 0.15, spent)
       .mul(ease(0.15, 1, spent).oneMinus())
       .mul(shown.mul(clear).mul(this.weight))
-      .mul(trait("depth"));
+      // Far plumes are enlarged, and would show as solid balls.
+      .mul(trait("depth").mul(exp2(level.mul(-0.7))));
     // A far plume shows less of the pattern, or the mips would smooth it to a round blot.
     const span = vec2(trait("along"), trait("across")).mul(exp2(level.mul(-0.8)));
     const inPattern = corner.mul(span).add(spot);

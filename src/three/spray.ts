@@ -32,18 +32,16 @@ const DROP_SCALE = 3.7;
 /** The mean cosine of the angle through which drops turn light. */
 const FORWARD = 0.6;
 
-/** The radiance of thick spray for a unit of irradiance: a diffuse part, and Henyey and Greenstein's lobe. */
-function scattered(light: Vec3, eye: Vec3): Float {
-  const lobe = inverseRoot(
-    light
-      .dot(eye)
-      .mul(2 * FORWARD)
-      .add(1 + FORWARD ** 2),
-  ).pow3();
-  return lobe
-    .mul((1 - FORWARD ** 2) / (4 * Math.PI))
-    .add(0.7 / Math.PI)
-    .mul(light.y.mul(20).saturate());
+/**
+ * The radiance of spray for a unit of irradiance. Thin spray throws light forward, by Henyey and
+ * Greenstein's law, and thick spray scatters it evenly and shades itself from behind.
+ */
+function scattered(light: Vec3, eye: Vec3, cover: Float): Float {
+  const cosine = light.dot(eye).toVar();
+  const lobe = inverseRoot(cosine.mul(2 * FORWARD).add(1 + FORWARD ** 2)).pow3();
+  const thin = lobe.mul((1 - FORWARD ** 2) / (8 * Math.PI)).add(0.6 / Math.PI);
+  const thick = cosine.mul(0.25).add(0.55).div(Math.PI);
+  return mix(thin, thick, cover).mul(light.y.mul(20).saturate());
 }
 
 class SprayMaterial extends NodeMaterial {
@@ -91,7 +89,10 @@ class SprayMaterial extends NodeMaterial {
     const thin = this.#wisps.x.mul(0.6).add(this.#drops.y.mul(0.5));
     const exposure = PLUME.state.y.mul(0.45).add(thin).add(0.18).max(0);
     const shade = mix(vec3(0.42, 0.6, 0.68), vec3(1.35), exposure);
-    const lit = sumOver(around.lights, (light) => scattered(light, eye)).add(around.skylight);
+    const cover = this.opacityNode as Float;
+    const lit = sumOver(around.lights, (light) => scattered(light, eye, cover)).add(
+      around.skylight,
+    );
     const air = { eye, distance: positionView.length() };
     return throughHaze(lit.mul(shade).mul(look.foam_color), air, look, around);
   }
@@ -150,7 +151,7 @@ export class OceanSpray extends Mesh<BufferGeometry, NodeMaterial> {
     const inSea = ({ x, z }: Vector3) => [ocean.origin[0] + x, ocean.origin[1] + z] as const;
     this.#lattice.follow(inSea(camera.getWorldPosition(this.#eye)), inSea(nodes.anchor.value));
     this.#plumes.place(state, foam);
-    this.#plumes.weight.value = 2 / sets;
+    this.#plumes.weight.value = 1 / Math.sqrt(sets);
   }
 
   override raycast(): void {}

@@ -113,7 +113,12 @@ function requireBackend(backend: Backend): void {
  * @param earlier Checks that have already passed.
  * @throws GateError with a finding for each check that failed.
  */
-function verdict(subject: string, fault: string, checks: Check[], earlier: readonly Check[] = []) {
+export function verdict(
+  subject: string,
+  fault: string,
+  checks: Check[],
+  earlier: readonly Check[] = [],
+) {
   const worst = worstChecks(checks);
   const findings = worst
     .filter(({ status }) => status === "failed")

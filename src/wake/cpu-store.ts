@@ -3,7 +3,7 @@ import { WAKE_BINARY } from "../fft/simd-binaries.generated.js";
 import { compileKernels } from "../fft/simd-kernels.js";
 import { createMemory, FIRST_ADDRESS } from "../fft/simd-memory.js";
 import type { Resources } from "../ocean/backend.js";
-import type { WakeCells, WakeStep, WakeStore } from "./step.js";
+import type { WakeCells, WakePlanes, WakeStep, WakeStore } from "./step.js";
 
 type Address = "modes" | "edges" | "sources" | "heights" | "oldHeights" | "foam" | "planeRow";
 
@@ -14,15 +14,6 @@ interface Exports extends Record<Address, WebAssembly.Global> {
   gridStride(): number;
   stepWaves(dt: number): void;
   stepFoam(kept: number, spread: number, gain: number, onset: number, cell: number): void;
-}
-
-/** The planes without a copy, good until the next step. Each is `stride` numbers from row to row. */
-export interface WakePlanes {
-  readonly stride: number;
-  /** In m, now and a step ago. */
-  readonly heights: Float32Array;
-  readonly oldHeights: Float32Array;
-  readonly foam: Float32Array;
 }
 
 let module: WebAssembly.Module | undefined;

@@ -6,7 +6,7 @@
  * The faces are summed at points that are fixed in the body, a cell apart or less. A cubic B-spline
  * shares each among its 16 nearest cells, so that a hull that glides makes no ripple at each cell.
  */
-import type { HullShape } from "../surface/hull/shape.js";
+import { interpolate, type SlicedMesh } from "../surface/hull/sliced-mesh.js";
 import type { Sources } from "./sources.js";
 
 /** A rectangle of the lattice, with a pressure head in m and a share of waterplane for each cell. */
@@ -27,39 +27,34 @@ const emptyStamp = (): Stamp => ({
 });
 
 export class Footprint {
-  readonly #shape: HullShape;
-  /** Into how many parts each triangle's edges are cut. */
-  readonly #cuts: Int32Array;
+  readonly #mesh: SlicedMesh;
+  readonly #wavenumber: number;
+  /** For each of its vertices: the place on the lattice, and the depth. */
+  readonly #vertices: Float64Array;
   /** The four cells' weights along x, and then along z. */
   readonly #weights = new Float64Array(8);
   #now = emptyStamp();
   #before = emptyStamp();
 
-  /** @param cell Its width in m. */
-  constructor(shape: HullShape, cell: number) {
-    const { vertices, triangles } = shape.mesh;
-    this.#shape = shape;
-    this.#cuts = new Int32Array(triangles.length / 3).map((_, triangle) => {
-      const edges = [0, 1, 2].map((corner) => {
-        const [a, b] = [corner, (corner + 1) % 3].map((one) => 3 * triangles[3 * triangle + one]);
-        return Math.hypot(...[0, 1, 2].map((axis) => vertices[a + axis] - vertices[b + axis]));
-      });
-      return Math.ceil(Math.max(...edges) / cell);
-    });
+  /**
+   * @param mesh The hull's, in pieces no longer than a cell.
+   * @param wavenumber The hull's own, in rad/m.
+   */
+  constructor(mesh: SlicedMesh, wavenumber: number) {
+    this.#mesh = mesh;
+    this.#wavenumber = wavenumber;
+    this.#vertices = new Float64Array(3 * mesh.count);
   }
 
-  /** @param vertices For each: its place on the lattice, and its depth under the sea in m. */
+  /** @param vertices For each of the hull's own: its place on the lattice, and its depth under the sea in m. */
   moveTo(vertices: Float64Array): void {
     [this.#now, this.#before] = [this.#before, this.#now];
     this.#frame(vertices);
-    const { triangles } = this.#shape.mesh;
+    this.#vertices.set(vertices);
+    interpolate(this.#mesh, this.#vertices, 3);
+    const { triangles } = this.#mesh;
     for (let at = 0; at < triangles.length; at += 3) {
-      const a = 3 * triangles[at];
-      const b = 3 * triangles[at + 1];
-      const c = 3 * triangles[at + 2];
-      if (vertices[a + 2] > 0 || vertices[b + 2] > 0 || vertices[c + 2] > 0) {
-        this.#addTriangle(vertices, a, b, c, this.#cuts[at / 3]);
-      }
+      this.#addTriangle(3 * triangles[at], 3 * triangles[at + 1], 3 * triangles[at + 2]);
     }
   }
 
@@ -93,40 +88,29 @@ export class Footprint {
     stamp.cells.fill(0, 0, length);
   }
 
-  /** Sums a triangle at the middles of the `cuts`² small ones that tile it. */
-  #addTriangle(vertices: Float64Array, a: number, b: number, c: number, cuts: number): void {
-    const { left, top, width, cells } = this.#now;
-    const k = this.#shape.wavenumber;
-    const weights = this.#weights;
-    const bu = (vertices[b] - vertices[a]) / cuts;
-    const bv = (vertices[b + 1] - vertices[a + 1]) / cuts;
-    const bd = (vertices[b + 2] - vertices[a + 2]) / cuts;
-    const cu = (vertices[c] - vertices[a]) / cuts;
-    const cv = (vertices[c + 1] - vertices[a + 1]) / cuts;
-    const cd = (vertices[c + 2] - vertices[a + 2]) / cuts;
+  /** Sums a triangle at its middle. */
+  #addTriangle(a: number, b: number, c: number): void {
+    const vertices = this.#vertices;
+    const depth = (vertices[a + 2] + vertices[b + 2] + vertices[c + 2]) / 3;
     // In square cells, and above 0 for a face that looks down.
-    const area = (bu * cv - bv * cu) / 2;
-    if (area === 0) return;
-    for (let row = 0; row < cuts; row++) {
-      for (let small = 0; small < 2 * (cuts - row) - 1; small++) {
-        const third = (1 + (small & 1)) / 3;
-        const s = row + third;
-        const t = (small >> 1) + third;
-        const depth = vertices[a + 2] + s * bd + t * cd;
-        if (depth <= 0) continue;
-        const pressure = (area * (1 - Math.exp(-k * depth))) / k;
-        const u = vertices[a] - left + s * bu + t * cu;
-        const v = vertices[a + 1] - top + s * bv + t * cv;
-        const first = (Math.floor(v) - 1) * width + Math.floor(u) - 1;
-        weighSpline(weights, 0, u - Math.floor(u));
-        weighSpline(weights, 4, v - Math.floor(v));
-        for (let j = 0; j < 4; j++) {
-          for (let i = 0, at = 2 * (first + j * width); i < 4; i++, at += 2) {
-            const weight = weights[i] * weights[4 + j];
-            cells[at] += weight * pressure;
-            cells[at + 1] += weight * area;
-          }
-        }
+    const area =
+      ((vertices[b] - vertices[a]) * (vertices[c + 1] - vertices[a + 1]) -
+        (vertices[b + 1] - vertices[a + 1]) * (vertices[c] - vertices[a])) /
+      2;
+    if (depth <= 0 || area === 0) return;
+    const { left, top, width, cells } = this.#now;
+    const weights = this.#weights;
+    const pressure = (area * (1 - Math.exp(-this.#wavenumber * depth))) / this.#wavenumber;
+    const u = (vertices[a] + vertices[b] + vertices[c]) / 3 - left;
+    const v = (vertices[a + 1] + vertices[b + 1] + vertices[c + 1]) / 3 - top;
+    const first = (Math.floor(v) - 1) * width + Math.floor(u) - 1;
+    weighSpline(weights, 0, u - Math.floor(u));
+    weighSpline(weights, 4, v - Math.floor(v));
+    for (let j = 0; j < 4; j++) {
+      for (let i = 0, at = 2 * (first + j * width); i < 4; i++, at += 2) {
+        const weight = weights[i] * weights[4 + j];
+        cells[at] += weight * pressure;
+        cells[at + 1] += weight * area;
       }
     }
   }

@@ -2,7 +2,8 @@
 import { type Body, bodyNumbers } from "../surface/hull/body.js";
 import { Hull } from "../surface/hull/hull.js";
 import type { HullShape } from "../surface/hull/shape.js";
-import type { XZ } from "../surface/point.js";
+import { slicedMesh } from "../surface/hull/sliced-mesh.js";
+import type { WakeWaves, XZ } from "../surface/point.js";
 import type { SummedSurface } from "../surface/surface.js";
 import { Footprint } from "./footprint.js";
 import { onLattice, type WakeLayout } from "./planner.js";
@@ -33,48 +34,64 @@ const MOST_STEPS = 8;
 /** The Froude number U / √(g L) at which a hull's foam is at its fullest: "hull speed". */
 const FULL_FROUDE = 0.4;
 
+/** In cells. Waves this short are all but absent, so points this far apart miss none. */
+const FELT_SPACING = 2;
+
+/** What a source needs of its wake. */
+export interface SourceHome {
+  readonly layout: WakeLayout;
+  readonly waves: WakeWaves;
+  /** The sources, which it joins. */
+  readonly hulls: Set<HullSource>;
+  /** In m: where the caller's frame lies in the sea's own. */
+  readonly origin: XZ;
+}
+
 export class HullSource implements WakeSource {
   readonly #hull: Hull;
   readonly #shape: HullShape;
   readonly #settings: HullSettings;
-  readonly #layout: WakeLayout;
+  readonly #wake: SourceHome;
   readonly #footprint: Footprint;
-  readonly #sources: Set<HullSource>;
   /** Each vertex's place on the lattice and depth: at the last tick, at this one, and between. */
   #from: Float64Array;
   #to: Float64Array;
   readonly #between: Float64Array;
-  #body: Float64Array | undefined;
+  /** Its last pose, and the origin of the frame that this was given in. */
+  #pose: { body: Float64Array; origin: XZ } | undefined;
   #isPlaced = false;
   /** The foam that this tick's move leaves, or undefined if it makes no waves. */
   #stirred: number | undefined;
 
-  /** @param sources The wake's, which it joins. */
-  constructor(hull: Hull, settings: HullSettings, layout: WakeLayout, sources: Set<HullSource>) {
+  constructor(hull: Hull, settings: HullSettings, wake: SourceHome) {
+    const { cell } = wake.layout;
     this.#hull = hull;
     this.#shape = Hull.shapeOf(hull);
     this.#settings = settings;
-    this.#layout = layout;
-    this.#footprint = new Footprint(this.#shape, layout.cell);
+    this.#wake = wake;
+    this.#footprint = new Footprint(slicedMesh(this.#shape.mesh, cell), this.#shape.wavenumber);
     const array = () => new Float64Array(this.#shape.mesh.vertices.length);
     [this.#from, this.#to, this.#between] = [array(), array(), array()];
-    this.#sources = sources.add(this);
+    Hull.feelFinely(hull, wake.waves, FELT_SPACING * cell);
+    wake.hulls.add(this);
   }
 
   move(body: Body): void {
-    if (!this.#sources.has(this)) {
+    if (!this.#wake.hulls.has(this)) {
       throw new Error("this source was removed from its wake: make another with wake.addHull");
     }
-    this.#body = bodyNumbers(body);
+    this.#pose = { body: bodyNumbers(body), origin: this.#wake.origin };
   }
 
   remove(): void {
-    this.#sources.delete(this);
+    this.#wake.hulls.delete(this);
   }
 
   /** In m in the sea's own frame, once it has been moved. */
-  position(origin: XZ): XZ | undefined {
-    return this.#body && [origin[0] + this.#body[0], origin[1] + this.#body[2]];
+  get position(): XZ | undefined {
+    if (!this.#pose) return undefined;
+    const { body, origin } = this.#pose;
+    return [origin[0] + body[0], origin[1] + body[2]];
   }
 
   /** Its next pose makes no waves. */
@@ -85,21 +102,20 @@ export class HullSource implements WakeSource {
   /** Takes up the pose for a tick, and returns how many steps its move needs. */
   aim(
     surface: SummedSurface,
-    scene: Record<"origin" | "centre" | "drift", XZ>,
+    { centre, drift }: Record<"centre" | "drift", XZ>,
     dt: number,
   ): number {
-    const { size, cell } = this.#layout;
-    const { origin, centre, drift } = scene;
+    const { size, cell } = this.#wake.layout;
     const reach = (size * cell) / 2 + this.#shape.radius;
-    const isNear = this.position(origin)?.every((at, axis) => Math.abs(at - centre[axis]) < reach);
+    const isNear = this.position?.every((at, axis) => Math.abs(at - centre[axis]) < reach);
     const wasPlaced = this.#isPlaced;
     this.#stirred = undefined;
     this.#isPlaced = Boolean(isNear);
-    if (!(this.#body && isNear)) return 1;
+    if (!(this.#pose && isNear)) return 1;
 
     const [from, to] = [this.#to, this.#from];
     [this.#from, this.#to] = [from, to];
-    const { gravity } = Hull.immerse(this.#hull, surface, origin, this.#body, to);
+    const { gravity } = Hull.immerse(this.#hull, surface, this.#pose.origin, this.#pose.body, to);
     let [farthest, sumU, sumV] = [0, 0, 0];
     for (let at = 0; at < to.length; at += 3) {
       to[at] = onLattice(to[at], drift[0], cell);

@@ -10,7 +10,7 @@ import { SurfacePoint, type XZ } from "../surface/point.js";
 import { heaviest, type SeaState } from "../surface/state.js";
 import { CpuWakeStore, openCpuWakeStore } from "./cpu-store.js";
 import { gateWake } from "./gates/gate.js";
-import type { HullSource } from "./hull-source.js";
+import type { HullSource, SourceHome } from "./hull-source.js";
 import { onLattice, type WakeLayout, WakePlanner } from "./planner.js";
 import { addSplash } from "./sources.js";
 import { type WakeStore, wakeStores } from "./step.js";
@@ -29,8 +29,9 @@ interface Stores {
 /** In m, in the sea's own frame. */
 export type Splash = Readonly<Record<"x" | "z" | "radius" | "depth" | "foam", number>>;
 
-export class RunningWake implements WakeFeature {
+export class RunningWake implements WakeFeature, SourceHome {
   readonly layout: WakeLayout;
+  readonly waves: SplineWake;
   readonly hulls = new Set<HullSource>();
   /** Those that wait for the next tick. */
   readonly splashes: Splash[] = [];
@@ -42,7 +43,6 @@ export class RunningWake implements WakeFeature {
   version = 0;
   readonly #engine: Engine<Simulation>;
   readonly #isQueried: boolean;
-  readonly #waves: SplineWake;
   #planner: WakePlanner;
   #drift = new Drift();
   /** The stores for the backend that the ocean is about to run on. */
@@ -53,10 +53,14 @@ export class RunningWake implements WakeFeature {
     this.layout = layout;
     this.#engine = engine;
     this.#isQueried = isQueried;
-    this.#waves = new SplineWake(layout);
+    this.waves = new SplineWake(layout);
     this.#planner = new WakePlanner(layout);
     engine.wake = this;
-    if (isQueried) engine.surface.setWake(this.#waves);
+    if (isQueried) engine.surface.setWake(this.waves);
+  }
+
+  get origin(): XZ {
+    return this.#engine.origin;
   }
 
   async prepare(backend: Backend): Promise<void> {
@@ -67,7 +71,7 @@ export class RunningWake implements WakeFeature {
     if (this.#engine.wake !== this) this.destroy();
   }
 
-  tick(state: SeaState, { dt, viewer, origin }: Tick): void {
+  tick(state: SeaState, { dt, viewer }: Tick): void {
     if (this.#next?.backend === this.#engine.live.allocation.backend) {
       destroyStores(this.stores);
       [this.stores, this.#next] = [this.#next, undefined];
@@ -76,16 +80,16 @@ export class RunningWake implements WakeFeature {
     const { size, cell } = this.layout;
     const drift = this.#drift.advance(state.time, state.current);
     const followed = this.followed && this.hulls.has(this.followed) ? this.followed : undefined;
-    const centre = followed?.position(origin) ?? viewer;
+    const centre = followed?.position ?? viewer;
     if (dt > 0 || this.#isStill) this.window = windowAround(centre, drift, cell, size);
-    if (dt > 0 && this.stores) this.#advance(this.stores, state, dt, { origin, centre, drift });
+    if (dt > 0 && this.stores) this.#advance(this.stores, state, dt, { centre, drift });
   }
 
   #advance(
     { all, queried }: Stores,
     state: SeaState,
     dt: number,
-    places: Record<"origin" | "centre" | "drift", XZ>,
+    places: Record<"centre" | "drift", XZ>,
   ): void {
     const { cell } = this.layout;
     const { centre, drift } = places;
@@ -105,7 +109,7 @@ export class RunningWake implements WakeFeature {
       for (const store of all) store.step(step);
     }
     const { current } = state;
-    this.#waves.now = queried && {
+    this.waves.now = queried && {
       planes: queried.view(),
       window: this.window,
       dt: scene.dt,
@@ -123,13 +127,13 @@ export class RunningWake implements WakeFeature {
     if (this.#isStill) return;
     for (const store of this.stores?.all ?? []) store.clear();
     this.#planner = new WakePlanner(this.layout);
-    this.#waves.now = undefined;
+    this.waves.now = undefined;
     this.#isStill = true;
     this.version++;
   }
 
   probe({ ground }: SeaState): ReturnType<WakeFeature["probe"]> {
-    const open = this.#waves.snapshot();
+    const open = this.waves.snapshot();
     const waves = ground ? new ShoaledWaves(open, ground) : open;
     return (points, words) => {
       const point = new SurfacePoint();
@@ -144,7 +148,7 @@ export class RunningWake implements WakeFeature {
 
   destroy(): void {
     for (const stores of [this.stores, this.#next]) destroyStores(stores);
-    this.stores = this.#next = this.followed = this.#waves.now = undefined;
+    this.stores = this.#next = this.followed = this.waves.now = undefined;
     this.hulls.clear();
     if (this.#engine.wake !== this) return;
     this.#engine.wake = undefined;

@@ -54,6 +54,15 @@ export function inWindow({ field, foam }: WakeCells, first: XZ, size: number): W
   };
 }
 
+/** What queries read, without a copy. Each plane is `stride` numbers from row to row. */
+export interface WakePlanes {
+  readonly stride: number;
+  /** In m, now and a step ago. */
+  readonly heights: Float32Array;
+  readonly oldHeights: Float32Array;
+  readonly foam: Float32Array;
+}
+
 /** What holds a wake's history, and steps it. */
 export interface WakeStore<Texture = unknown> {
   /** On a GPU: height, its slopes along x and z, and foam, as `rgba16float` with `WAKE_LEVELS` levels. */
@@ -65,6 +74,8 @@ export interface WakeStore<Texture = unknown> {
   read(): Promise<WakeCells>;
   /** A copy of each level of the texture, from level 0, with four numbers a texel. */
   readTexture?(): Promise<readonly Float32Array[]>;
+  /** On the CPU: its planes, which are good until the next step. */
+  view?(): WakePlanes;
   resources(): Resources;
   destroy(): void;
 }

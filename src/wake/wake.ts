@@ -128,7 +128,7 @@ export class Wake {
 
   /** Adds a body of this hull's shape. It makes waves as its `move` moves it through the water. */
   addHull(hull: Hull, options: Partial<HullSettings> = {}): WakeSource {
-    const { layout, hulls } = this.#live.running;
+    const { running } = this.#live;
     if (!(hull instanceof Hull)) {
       throw new TypeError(`hull must be what createHull returns, got ${shown(hull)}`);
     }
@@ -141,7 +141,7 @@ export class Wake {
           `${Math.ceil(2 * span)} m, and this one has ${this.extent} m`,
       );
     }
-    return new HullSource(hull, settings, layout, hulls);
+    return new HullSource(hull, settings, running);
   }
 
   /** Makes a crater at a world position in m, at the next tick. Rings spread from it. */

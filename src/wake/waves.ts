@@ -1,8 +1,8 @@
 /** A wake as queries read it: Catmull–Rom's spline through the heights of its cells. */
 import type { Window } from "../surface/foam/step.js";
 import { SurfacePoint, type WakeWaves, type Waves, type XZ } from "../surface/point.js";
-import type { WakePlanes } from "./cpu-store.js";
 import { onLattice, type WakeLayout } from "./planner.js";
+import type { WakePlanes } from "./step.js";
 
 /** A wake after a step. */
 export interface WakeInstant {

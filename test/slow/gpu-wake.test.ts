@@ -80,6 +80,8 @@ describeGpu("a wake on WebGPU", () => {
       "vec4f(own.x, slope.yx, amount)",
       "wake texture",
     ],
+    ["phases that are not wrapped", "fract(mode.x * wake.dt)", "(mode.x * wake.dt)", "wake step"],
+    ["slopes for one width of cell", "(2 * wake.cell)", "0.8", "wake texture"],
   ])("its gate refuses WGSL with %s", async (_, sound, faulty, check) => {
     const withWake = async (backend) => {
       const ocean = await createOcean(FLAT, { backend });

@@ -30,7 +30,7 @@ function inModes(alter) {
 
 test("the CPU's wake passes every check", async () => {
   const { wake } = await openWake();
-  const names = ["step", "foam", "reset", "wedge", "wavelength", "ring", "energy"];
+  const names = ["step", "foam", "heights", "reset", "wedge", "wavelength", "ring", "energy"];
   expect(wake.checks.map(({ name, status }) => `${name} ${status}`)).toEqual(
     names.map((name) => `wake ${name} passed`),
   );
@@ -64,4 +64,13 @@ describe("the gate refuses", () => {
   ])("%s", async (_, alter, checks) => {
     expect(await failedChecks(alter)).toEqual(expect.arrayContaining(checks));
   });
+});
+
+test("the gate refuses a store that shows queries the heights of a step ago", async () => {
+  class Late extends CpuWakeStore {
+    view() {
+      return { ...super.view(), heights: super.view().oldHeights };
+    }
+  }
+  await expect(gateWake((size) => new Late(size), 128, "it")).rejects.toThrow("wake heights");
 });

@@ -1,5 +1,6 @@
 /** The wake's waves as users see them, against linear theory worked out another way. */
 import { createHull } from "spectral-ocean";
+import { BoxGeometry } from "three";
 import { expect, test } from "vitest";
 import { boat } from "../../examples/boat.js";
 import { box, FLAT, largest, openWake, run } from "./support.js";
@@ -205,4 +206,43 @@ test.each([60, 20, 4])(
 
 test("with no drag or damping, the waves that it makes are what calms it", async () => {
   expect(await bob(120, 8, { drag: 0, friction: 0, damping: 0 })).toBeLessThan(0.05);
+});
+
+test("a flat raft with a vertex for each of its own waves' crests is calmed by them, and not rocked", async () => {
+  const { ocean, wake } = await openWake(FLAT, { extent: 50 });
+  // It bobs at √(g / draught), and waves of that frequency are 2π · 0.3 m long.
+  const { attributes, index } = new BoxGeometry(8, 1, 4, 4, 1, 2);
+  const hull = createHull({ positions: attributes.position.array, indices: index.array });
+  const source = wake.addHull(hull);
+  const body = { position: [0, 0.25, 0], velocity: [0, 0, 0] };
+  let late = 0;
+  run(ocean, 16, 60, (time) => {
+    body.velocity[1] += (hull.forces(ocean, body).force[1] / (1025 * 8 * 4 * 0.3) - G) / 60;
+    body.position[1] += body.velocity[1] / 60;
+    source.move(body);
+    if (time > 14) late = Math.max(late, Math.abs(body.position[1] - 0.2));
+  });
+  expect(late).toBeLessThan(0.05 / 10);
+});
+
+test("in still water, a hull bears the same force and torque once it is a source", async () => {
+  const { ocean, wake } = await openWake(FLAT, { extent: 20 });
+  const hull = box(5, 1, 2);
+  const body = { position: [1, 0.1, 2], quaternion: [0.1, 0.3, 0.05, 0.9] };
+  const numbers = () => Object.values(hull.forces(ocean, body)).flat();
+  const whole = numbers();
+  wake.addHull(hull);
+  expect(largest(numbers().map((one, at) => one - whole[at]))).toBeLessThan(1e-10 * largest(whole));
+});
+
+test("a hull that is left where it is makes no waves when the origin moves", async () => {
+  const { ocean, wake } = await openWake();
+  const source = wake.addHull(box(4, 1, 2));
+  source.move({ position: [3, 0.1, 0] });
+  run(ocean, 0.1, 30);
+  ocean.setOrigin(3, 0);
+  run(ocean, 0.1, 30);
+  source.move({ position: [0, 0.1, 0] });
+  run(ocean, 0.1, 30);
+  expect(largest((await wake.read()).height)).toBeLessThan(1e-6);
 });

@@ -11,7 +11,7 @@
 import * as v from "valibot";
 import { parseFields } from "../../config/parse-fields.js";
 import { between, fields, flag, shown } from "../../config/quantity.js";
-import type { Vector3, XZ } from "../point.js";
+import type { Vector3, WakeWaves, XZ } from "../point.js";
 import { checkNames, SurfaceQueries } from "../queries.js";
 import type { SummedSurface } from "../surface.js";
 import {
@@ -27,6 +27,7 @@ import {
 import { type ClosedMesh, closedMesh } from "./closed-mesh.js";
 import { nearSurface } from "./near-surface.js";
 import { type HullShape, hullShape } from "./shape.js";
+import { interpolate, type SlicedMesh, slicedMesh } from "./sliced-mesh.js";
 import { DEPTH, FLOW, HEAD, type HullWater, RECORD, wakeHeight, wholeFlow } from "./water.js";
 
 export interface HullOptions {
@@ -56,6 +57,24 @@ export interface HullForces {
 
 type Settings = Required<Pick<HullOptions, "drag" | "friction" | "damping" | "everyMode">>;
 
+/** A mesh, with room for what is known of the water at its vertices. */
+interface Panels {
+  readonly mesh: SlicedMesh;
+  /** A record for each vertex, and then two for the points where a triangle is cut. */
+  readonly records: Float64Array;
+  /** The records of the vertices that the hull was given. */
+  readonly ownRecords: Float64Array;
+  /** For a wake: the x and z at rest of the water over each vertex. */
+  readonly rests: Float64Array;
+}
+
+function panelsOf(whole: ClosedMesh, spacing: number): Panels {
+  const mesh = slicedMesh(whole, spacing);
+  const records = new Float64Array(RECORD * (mesh.count + 2));
+  const ownRecords = records.subarray(0, (RECORD * whole.vertices.length) / 3);
+  return { mesh, records, ownRecords, rests: new Float64Array(2 * mesh.count) };
+}
+
 /**
  * A hull, which any number of bodies may share.
  *
@@ -81,25 +100,31 @@ export class Hull {
   /** The body that is being summed. Its sums are force / ρ, torque / ρ and the wet volume. */
   readonly #body = new Float64Array(BODY);
   readonly #sums = new Float64Array(ANSWER);
-  /** A record for each vertex, and then two for the points where a triangle is cut. */
-  readonly #records: Float64Array;
-  readonly #vertexRecords: Float64Array;
-  /** For a wake: the x and z at rest of the water over each vertex. */
-  readonly #rests: Float64Array;
+  readonly #whole: Panels;
+  /** For each wake that it makes waves in: panels that are small enough to feel them. */
+  readonly #sliced = new WeakMap<WakeWaves, Panels>();
+  /** Those that are being summed. */
+  #panels: Panels;
 
   /** @internal `createHull` is the public form. */
   constructor(mesh: ClosedMesh, settings: Settings) {
     this.volume = mesh.volume;
     this.#shape = hullShape(mesh);
-    this.#rests = new Float64Array((2 * mesh.vertices.length) / 3);
     this.#settings = settings;
-    this.#records = new Float64Array(RECORD * (mesh.vertices.length / 3 + 2));
-    this.#vertexRecords = this.#records.subarray(0, -2 * RECORD);
+    this.#whole = this.#panels = panelsOf(mesh, Infinity);
   }
 
   /** @internal For a wake. */
   static shapeOf(hull: Hull): HullShape {
     return hull.#shape;
+  }
+
+  /**
+   * @internal Has a hull feel a wake at points that are `spacing` m apart. At its own vertices alone,
+   * it could take its short waves for a long one, and be rocked ever harder by them.
+   */
+  static feelFinely(hull: Hull, wake: WakeWaves, spacing: number): void {
+    if (!hull.#sliced.has(wake)) hull.#sliced.set(wake, panelsOf(hull.#shape.mesh, spacing));
   }
 
   /**
@@ -114,13 +139,14 @@ export class Hull {
     into: Float64Array,
   ): HullWater {
     const water = nearSurface(surface);
+    const { ownRecords, rests } = hull.#whole;
     hull.#body.set(body);
-    hull.#turnVertices();
-    water.fill(hull.#vertexRecords, body, origin, hull.#rests);
-    for (let vertex = 0; 3 * vertex < into.length; vertex++) {
-      into[3 * vertex] = hull.#rests[2 * vertex];
-      into[3 * vertex + 1] = hull.#rests[2 * vertex + 1];
-      into[3 * vertex + 2] = hull.#records[RECORD * vertex + DEPTH];
+    hull.#turnVertices(ownRecords);
+    water.fill(ownRecords, body, origin, rests);
+    for (let vertex = 0; 2 * vertex < rests.length; vertex++) {
+      into[3 * vertex] = rests[2 * vertex];
+      into[3 * vertex + 1] = rests[2 * vertex + 1];
+      into[3 * vertex + 2] = ownRecords[RECORD * vertex + DEPTH];
     }
     return water;
   }
@@ -152,10 +178,12 @@ export class Hull {
     checkBodies(bodies, into);
     const { surface, origin } = SurfaceQueries.sourceOf(ocean);
     const water = this.#settings.everyMode ? wholeFlow(ocean, surface) : nearSurface(surface);
+    this.#panels = (surface.wake && this.#sliced.get(surface.wake)) ?? this.#whole;
+    const { ownRecords, rests } = this.#panels;
     for (let index = 0; index * BODY < bodies.length; index++) {
       for (let at = 0; at < BODY; at++) this.#body[at] = bodies[index * BODY + at];
-      this.#turnVertices();
-      water.fill(this.#vertexRecords, this.#body, origin, surface.wake && this.#rests);
+      this.#turnVertices(ownRecords);
+      water.fill(ownRecords, this.#body, origin, surface.wake && rests);
       if (surface.wake) this.#addWake(surface, surface.wake.felt);
       this.#sumTriangles(water);
       for (let at = 0; at < ANSWER; at++) {
@@ -167,8 +195,10 @@ export class Hull {
 
   /** A wake's pressure fades with depth as the hull's pressure on it does, so that no energy is made. */
   #addWake(surface: SummedSurface, felt: number): void {
-    const [records, rests] = [this.#vertexRecords, this.#rests];
-    for (let record = 0, at = 0; record < records.length; record += RECORD, at += 2) {
+    const { mesh, records, rests } = this.#panels;
+    interpolate(mesh, records, RECORD);
+    interpolate(mesh, rests, 2);
+    for (let record = 0, at = 0; at < rests.length; record += RECORD, at += 2) {
       const height = felt * wakeHeight(surface, rests[at], rests[at + 1]);
       const depth = Math.max(0, records[record + DEPTH]);
       records[record + HEAD] += height * Math.exp(-this.#shape.wavenumber * depth);
@@ -177,9 +207,8 @@ export class Hull {
   }
 
   /** r′ = r + w t + q × t, with t = 2 q × r over the quaternion's squared length. */
-  #turnVertices(): void {
+  #turnVertices(records: Float64Array): void {
     const { vertices } = this.#shape.mesh;
-    const records = this.#records;
     const x = this.#body[QUATERNION];
     const y = this.#body[QUATERNION + 1];
     const z = this.#body[QUATERNION + 2];
@@ -196,9 +225,9 @@ export class Hull {
   }
 
   #sumTriangles(water: HullWater): void {
-    const { triangles } = this.#shape.mesh;
-    const records = this.#records;
-    const first = this.#vertexRecords.length;
+    const { mesh, records } = this.#panels;
+    const { triangles } = mesh;
+    const first = RECORD * mesh.count;
     const second = first + RECORD;
     this.#sums.fill(0);
     for (let at = 0; at < triangles.length; at += 3) {
@@ -230,7 +259,7 @@ export class Hull {
 
   /** Makes the record of the point where an edge meets the surface. The pressure there is zero. */
   #cut(a: number, b: number, to: number): void {
-    const records = this.#records;
+    const { records } = this.#panels;
     const part = records[a + DEPTH] / (records[a + DEPTH] - records[b + DEPTH]);
     for (let at = 0; at < RECORD; at++) {
       records[to + at] = records[a + at] + part * (records[b + at] - records[a + at]);
@@ -240,7 +269,7 @@ export class Hull {
 
   /** Integrates at the middles of the three edges, which is exact for a linear pressure's torque. */
   #addTriangle(water: HullWater, a: number, b: number, c: number): void {
-    const r = this.#records;
+    const r = this.#panels.records;
     const body = this.#body;
     const sums = this.#sums;
     const { drag, friction, damping } = this.#settings;

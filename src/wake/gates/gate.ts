@@ -1,6 +1,6 @@
 /** The gate that a wake's store passes before it is given a user's hulls. */
-import { type Check, formatFigure, GateError } from "../../gates/report.js";
-import { worstChecks } from "../../gates/sea-verdict.js";
+import type { Check } from "../../gates/report.js";
+import { verdict } from "../../ocean/backend-gate.js";
 import type { OpenWakeStore, WakeStore } from "../step.js";
 import { checkPhysics, PHYSICS_SIZE } from "./physics.js";
 import { checkSteps } from "./steps.js";
@@ -35,20 +35,6 @@ async function judge(open: OpenWakeStore, size: number, subject: string): Promis
       store.destroy();
     }
   };
-  const checks = worstChecks([
-    ...(await run(size, checkSteps)),
-    ...(await run(PHYSICS_SIZE, checkPhysics)),
-  ]);
-  const findings = findingsOf("wake", checks);
-  if (findings.length > 0) throw new GateError(subject, { passed: false, findings, checks });
-  return checks;
-}
-
-function findingsOf(fault: string, checks: readonly Check[]) {
-  return checks
-    .filter(({ status }) => status === "failed")
-    .map(({ name, value, limit, detail }) => ({
-      fault,
-      message: `${name} is off by ${formatFigure(value)}, over the limit of ${formatFigure(limit)} (${detail}).`,
-    }));
+  const checks = [...(await run(size, checkSteps)), ...(await run(PHYSICS_SIZE, checkPhysics))];
+  return verdict(subject, "wake", checks).checks;
 }

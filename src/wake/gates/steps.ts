@@ -7,32 +7,40 @@ import { WorstError } from "../../ocean/gates/worst-error.js";
 import { exactGrid } from "../../oracle/exact-field.js";
 import { norm } from "../../oracle/metrics.js";
 import { seededAlea } from "../../spectrum/random.js";
+import { pauses } from "../../spectrum/slices.js";
 import { WakePlanner } from "../planner.js";
-import type { WakeCells, WakeStep, WakeStore } from "../step.js";
+import type { WakeCells, WakePlanes, WakeStep, WakeStore } from "../step.js";
 
 const SHALLOW = { gravity: 9.81, depth: 3, capillarity: 7e-5 };
 const DEEP = { gravity: 9.81, depth: Infinity, capillarity: 0 };
 
 /**
  * Steps of unequal lengths, in a window that lies askew in the store and then moves, on water that
- * changes. Each has sources in a band of rows, given as shares of the window.
+ * changes. Each has sources in a band of rows, given as shares of the window. The last is the
+ * longest that a wake takes, on small cells, in which waves turn many times.
  */
 const SCENES = [
-  { dt: 0.05, centre: [11, -7], water: SHALLOW, band: [0, 1] },
-  { dt: 0.7, centre: [11, -7], water: SHALLOW, band: [0.3, 0.4] },
-  { dt: 0.02, centre: [13, -10], water: DEEP, band: [0.6, 0.65] },
+  { dt: 0.05, cell: 0.4, centre: [11, -7], water: SHALLOW, band: [0, 1] },
+  { dt: 0.7, cell: 0.4, centre: [11, -7], water: SHALLOW, band: [0.3, 0.4] },
+  { dt: 0.02, cell: 0.4, centre: [13, -10], water: DEEP, band: [0.6, 0.65] },
+  { dt: 1, cell: 0.03, centre: [1, -0.7], water: DEEP, band: [0.5, 0.55] },
 ] as const;
 
-/** In m. On cells of `CELL` m, noise this high is steep enough to break in some cells and not in others. */
-const [NOISE, CELL] = [0.3, 0.4];
+/** In m. On cells of 0.4 m, noise this high is steep enough to break in some cells and not in others. */
+const NOISE = 0.3;
+/** Below this an f32 keeps fewer digits. */
+const SMALLEST_NORMAL = 2 ** -126;
 
 export async function checkSteps(store: WakeStore, size: number): Promise<Check[]> {
-  const planner = new WakePlanner({ size, cell: CELL, foamLifetime: 3 });
-  const random = seededAlea("wake");
+  const [random, pause] = [seededAlea("wake"), pauses()];
   const checks: Check[] = [];
   const still = { field: new Float32Array(2 * size * size), foam: new Float32Array(size * size) };
   let before: WakeCells = still;
-  for (const [count, { band, ...scene }] of SCENES.entries()) {
+  let oldHeights = new Float64Array(size * size);
+  let planner: WakePlanner | undefined;
+  for (const [count, { band, cell, ...scene }] of SCENES.entries()) {
+    if (planner?.layout.cell !== cell) planner = new WakePlanner({ size, cell, foamLifetime: 3 });
+    await pause();
     const step = planner.plan({ ...scene, drift: [0, 0] }, (sources, [left, top]) => {
       for (let row = Math.floor(band[0] * size); row < band[1] * size; row++) {
         for (let column = 0; column < size; column++) {
@@ -40,12 +48,15 @@ export async function checkSteps(store: WakeStore, size: number): Promise<Check[
         }
       }
     });
-    store.step(step);
+    // A new planner knows nothing of the rows that the last one wrote.
+    store.step(count === SCENES.length - 1 ? { ...step, changed: [[0, size]] } : step);
     const [after, levels] = await Promise.all([store.read(), store.readTexture?.()]);
     const where = `step ${count + 1}`;
     checks.push(checkWaves(before, after, step, size, where));
-    checks.push(...checkShown(before, after, levels, step, size, where));
-    before = after;
+    const heights = fadedHeights(after, step, size);
+    checks.push(...checkShown(before, after, heights, levels, step, size, where));
+    if (store.view) checks.push(checkPlanes(store.view(), { heights, oldHeights }, size, where));
+    [before, oldHeights] = [after, heights];
   }
   store.clear();
   const [after, levels = []] = await Promise.all([store.read(), store.readTexture?.()]);
@@ -110,21 +121,43 @@ function checkWaves(
   return worst.check;
 }
 
+function fadedHeights({ field }: WakeCells, { edges }: WakeStep, size: number) {
+  return new Float64Array(size * size).map(
+    (_, cell) =>
+      field[2 * cell] * edges[2 * size + (cell % size)] * edges[3 * size + Math.floor(cell / size)],
+  );
+}
+
+/** What queries read, given the store's own waves. A height is rounded twice as it fades. */
+function checkPlanes(
+  planes: WakePlanes,
+  expected: Record<"heights" | "oldHeights", Float64Array>,
+  size: number,
+  where: string,
+): Check {
+  const worst = new WorstError("wake heights");
+  for (const name of ["heights", "oldHeights"] as const) {
+    for (let cell = 0; cell < size * size; cell++) {
+      const actual = planes[name][Math.floor(cell / size) * planes.stride + (cell % size)];
+      const height = expected[name][cell];
+      const limit = 2 * UNIT_ROUNDOFF.f32 * Math.abs(height) + SMALLEST_NORMAL;
+      if (!worst.mayBeWorse(actual - height, limit)) continue;
+      worst.add(actual, height, limit, () => `${name} in ${cellName(cell, size, where)}`);
+    }
+  }
+  return worst.check;
+}
+
 /** Foam and the texture, given the store's own waves. */
 function checkShown(
   before: WakeCells,
   after: WakeCells,
+  heights: Float64Array,
   levels: readonly Float32Array[] | undefined,
   { cell: width, edges, sources, foam }: WakeStep,
   size: number,
   where: string,
 ): Check[] {
-  const heights = new Float64Array(size * size).map(
-    (_, cell) =>
-      after.field[2 * cell] *
-      edges[2 * size + (cell % size)] *
-      edges[3 * size + Math.floor(cell / size)],
-  );
   // A height is rounded twice as it fades, and a slope twice more.
   const highest = heights.reduce((most, height) => Math.max(most, Math.abs(height)), 0);
   const slopeError = (4 * UNIT_ROUNDOFF.f32 * highest) / width;

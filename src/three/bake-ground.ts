@@ -64,6 +64,7 @@ export async function bakeGround(
     forRows(grid, block, (row) => {
       for (let at = 0; at < row.length; at++) if (row[at] === -Infinity) row[at] = floor;
     });
+    if (!options.size) sinkRim(grid, floor);
   });
   // `setGround` takes a baker, though its public type does not say so.
   const heights = baker as unknown as GroundHeights;
@@ -74,6 +75,14 @@ function forRows(grid: GroundGrid, block: Block, use: (row: Float32Array) => voi
   const [left, top, right, bottom] = block;
   for (let start = top * grid.columns; start < bottom * grid.columns; start += grid.columns) {
     use(grid.heights.subarray(start + left, start + right));
+  }
+}
+
+/** The edges carry on outward, so an object that was moved onto one would reach the horizon. */
+function sinkRim({ heights, columns }: GroundGrid, floor: number): void {
+  heights.fill(floor, 0, columns).fill(floor, -columns);
+  for (let start = columns; start < heights.length; start += columns) {
+    heights[start - 1] = heights[start] = floor;
   }
 }
 

@@ -166,3 +166,20 @@ test("bad objects and options are refused", async () => {
   await expect(bakeGround(bed, bed)).rejects.toThrow(/pass sea.ocean/);
   expect(ocean.ground).toBeUndefined();
 });
+
+test("an object that is moved over a fitted grid's rim does not reach the horizon", async () => {
+  const ocean = await createOcean(SEA);
+  const [isle, pier] = [mesh(new BoxGeometry(60, 4, 60)), mesh(new BoxGeometry(20, 4, 6))];
+  await bakeGround(ocean, [isle, pier], { resolution: 32 });
+  for (const [x, z] of [
+    [35, 0],
+    [-35, 0],
+    [0, 31],
+    [0, -31],
+  ]) {
+    pier.position.set(x, 0, z);
+    await updateGround(ocean, new Box3().setFromObject(pier));
+    expect(ocean.flow(50 * x, -5, 50 * z).wet).toBe(true);
+  }
+  ocean.destroy();
+});

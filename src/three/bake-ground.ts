@@ -1,6 +1,7 @@
 /** Lays an ocean's ground from the meshes of a scene. */
 import { Box3, type Object3D } from "three/webgpu";
 import * as v from "valibot";
+import { sameData } from "../config/data.js";
 import { type GroundConfig, groundSchema } from "../config/ground-schema.js";
 import { between, fields, shown } from "../config/quantity.js";
 import { type Block, FURTHEST, GroundBaker, type GroundHeights } from "../ocean/ground.js";
@@ -54,6 +55,7 @@ export async function bakeGround(
   const { center, size } = placed(options, parsed, () =>
     spansOf(atOnce(boundsOf(runs.partsOf(roots))), ocean.origin),
   );
+  let fittedCorner: XZ | undefined;
   const baker = new GroundBaker(async (grid, block, afterPause) => {
     const [parts, { origin }, next] = [runs.partsOf(roots), ocean, pauses()];
     const pause = () => next()?.then(afterPause);
@@ -64,7 +66,8 @@ export async function bakeGround(
     forRows(grid, block, (row) => {
       for (let at = 0; at < row.length; at++) if (row[at] === -Infinity) row[at] = floor;
     });
-    if (!options.size) sinkRim(grid, floor);
+    fittedCorner ??= grid.corner;
+    if (!options.size && sameData(grid.corner, fittedCorner)) sinkRim(grid, floor);
   });
   // `setGround` takes a baker, though its public type does not say so.
   const heights = baker as unknown as GroundHeights;

@@ -16,21 +16,26 @@ test("the spacing is 0.25 m nearby, never above a 23rd of the distance, and ends
   expect(spacing(4200)).toBe(Infinity);
 });
 
-test("each foam pattern is spread evenly, and has no seam where it repeats", () => {
-  const bytes = foamPatternBytes();
-  const along = Array.from({ length: PATTERN_SIZE }, (_, at) => at);
-  for (let channel = 0; channel < 4; channel++) {
-    const value = (x, z) => bytes[4 * (z * PATTERN_SIZE + x) + channel];
-    const counts = new Array(4).fill(0);
-    for (let at = channel; at < bytes.length; at += 4) counts[bytes[at] >> 6]++;
-    // Ranks are exact, apart from values that tie in f32.
-    for (const count of counts) expect(count / PATTERN_SIZE ** 2).toBeCloseTo(0.25, 4);
+test.each(["crest", "ambientcg_001", "procedural"])(
+  "foam's %s pattern is spread evenly, and has no seam",
+  (name) => {
+    const bytes = foamPatternBytes(name);
+    const along = Array.from({ length: PATTERN_SIZE }, (_, at) => at);
+    for (let channel = 0; channel < 4; channel++) {
+      const value = (x, z) => bytes[4 * (z * PATTERN_SIZE + x) + channel];
+      const counts = new Array(4).fill(0);
+      for (let at = channel; at < bytes.length; at += 4) counts[bytes[at] >> 6]++;
+      // The first two channels are ranks, which are exact apart from values that tie in f32.
+      if (channel < 2) {
+        for (const count of counts) expect(count / PATTERN_SIZE ** 2).toBeCloseTo(0.25, 4);
+      }
 
-    for (const read of [value, (x, z) => value(z, x)]) {
-      const step = (a, b) => mean(along.map((z) => Math.abs(read(a, z) - read(b, z))));
-      const inside = Math.max(...along.slice(1).map((x) => step(x - 1, x)));
-      expect(step(PATTERN_SIZE - 1, 0)).toBeLessThanOrEqual(inside);
-      expect(step(PATTERN_SIZE / 2, 0)).toBeGreaterThan(inside); // A cut would show.
+      for (const read of [value, (x, z) => value(z, x)]) {
+        const step = (a, b) => mean(along.map((z) => Math.abs(read(a, z) - read(b, z))));
+        const inside = Math.max(...along.slice(1).map((x) => step(x - 1, x)));
+        expect(step(PATTERN_SIZE - 1, 0)).toBeLessThanOrEqual(inside);
+        expect(step(PATTERN_SIZE / 2, 0)).toBeGreaterThan(inside); // A cut would show.
+      }
     }
-  }
-});
+  },
+);

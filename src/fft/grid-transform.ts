@@ -71,12 +71,18 @@ export function gridTransform(spectrum: ArrayLike<number>, size: number): Float6
   return grid;
 }
 
-/** The same in place, on rows that are `down` numbers apart. */
-export function transformInPlace(grid: Float64Array, size: number, down: number): void {
+/**
+ * The same in place, on rows that are `down` numbers apart.
+ *
+ * @param reach Columns further than this from mode 0 hold only zeros.
+ */
+export function transformInPlace(grid: Float64Array, size: number, down: number, reach = size) {
   const transform = stockhamLine(size);
   const line = zeros(size);
+  for (let x = 0; x < size; x++) {
+    if (Math.abs(x - size / 2) <= reach) transformCells(grid, 2 * x, down, line, transform);
+  }
   for (let z = 0; z < size; z++) transformCells(grid, z * down, 2, line, transform);
-  for (let x = 0; x < size; x++) transformCells(grid, 2 * x, down, line, transform);
 }
 
 /** Transforms one row or column, whose cells are `step` numbers apart. */

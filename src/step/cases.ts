@@ -56,12 +56,12 @@ export function oneWave(
   const [cos, sin] = [Math.cos, Math.sin].map((shape) =>
     new Float64Array(size).map((_, turn) => shape(start + (2 * Math.PI * turn) / size)),
   );
-  const wave = (shape: Float64Array, factor: number): Plane => [
-    new Float64Array(12 * size).map((_, at) => amplitude * factor * shape[at % size]),
-    6 * size,
-    modeX,
-    modeZ,
-  ];
+  const wave = (shape: Float64Array, factor: number): Plane => {
+    const values = new Float64Array(12 * size);
+    const period = scaled(shape, amplitude * factor);
+    for (let at = 0; at < 12 * size; at += size) values.set(period, at);
+    return [values, 6 * size, modeX, modeZ];
+  };
   const fields = {
     height: wave(cos, 1),
     hx: wave(sin, -kx),

@@ -72,7 +72,8 @@ function noiseCase(
   const forSlot = (slot: number, size: number) => {
     const [{ modes, fields }] = bySize.filter((one) => one.modes.size === size);
     const scale = 2 ** -slot;
-    return { modes: { ...modes, coefficients: scaled(modes.coefficients, scale) }, fields, scale };
+    const coefficients = slot ? scaled(modes.coefficients, scale) : modes.coefficients;
+    return { modes: { ...modes, coefficients }, fields, scale };
   };
   return { name, time: () => time, oneByOne: false, forSlot };
 }

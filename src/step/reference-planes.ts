@@ -2,17 +2,17 @@
  * The fields that a backend's gate expects of some modes, made in one array with no copy between.
  * Each pair of fields A and B is one transform of A + iB, which is H times:
  *
- *     dx, dz      c (i kx − kz)          dxx, dzz       −c (kx² + i kz²)
- *     hx, hz      i kx − kz              height, dxz    1 − i c kx kz
+ *     height, dx     1 − c kx                 hz, dxx      i (kz − c kx²)
+ *     dz, hx         i c kz − kx              dzz, dxz     −c kz (kz + i kx)
  *
- * A test holds them to `referenceFields`, which goes by the plain formulas one field at a time.
+ * They are in the order in which the gate reads them, so it finds each B in the cache.
+ *
+ * A test holds them to the plain formulas of `fieldSpectra`.
  */
 import { transformInPlace } from "../fft/grid-transform.js";
-import { displacementGain, type FieldName, mapFields } from "../spectrum/fields.js";
+import { displacementGain, FIELD_NAMES, type FieldName, mapFields } from "../spectrum/fields.js";
 import { heightSpectrum, type Modes } from "../spectrum/modes.js";
 import type { Plane } from "./plane.js";
-
-const PACKED = ["dx", "dz", "hx", "hz", "dxx", "dzz", "height", "dxz"];
 
 /** Numbers from row to row. Unpadded, a whole column would fall into a few sets of the cache. */
 const pitch = (size: number) => 2 * size + 8;
@@ -31,9 +31,9 @@ export function referencePlanes(
   const down = pitch(size);
   for (let z = 0; z <= reach; z++) packRows(grids, height, modes, z);
   for (let pair = 0; pair < 4; pair++)
-    transformInPlace(grids.subarray(pair * size * down), size, down);
+    transformInPlace(grids.subarray(pair * size * down), size, down, reach);
   return mapFields((name) => {
-    const at = PACKED.indexOf(name);
+    const at = FIELD_NAMES.indexOf(name);
     return [grids, (at >> 1) * size * down + (at & 1), 2, down];
   });
 }
@@ -55,10 +55,10 @@ function packRows(grids: Float64Array, height: Float64Array, modes: Modes, modeZ
       const re = height[cell];
       const im = height[cell + 1];
       const at = ((size >> 1) + z) * down + size + 2 * x;
-      storeProduct(grids, at, re, im, -c * kz, c * kx);
-      storeProduct(grids, at + next, re, im, -kz, kx);
-      storeProduct(grids, at + 2 * next, re, im, -c * kx * kx, -c * kz * kz);
-      storeProduct(grids, at + 3 * next, re, im, 1, -c * kx * kz);
+      storeProduct(grids, at, re, im, 1 - c * kx, 0);
+      storeProduct(grids, at + next, re, im, -kx, c * kz);
+      storeProduct(grids, at + 2 * next, re, im, 0, kz - c * kx * kx);
+      storeProduct(grids, at + 3 * next, re, im, -c * kz * kz, -c * kx * kz);
     }
   }
 }

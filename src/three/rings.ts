@@ -40,34 +40,51 @@ export const SKIRT_SPACING = spacingOf(RINGS);
  * backing counts as one more ring, whose cells are metres.
  */
 export function ringGeometry(): BufferGeometry {
-  const vertices: number[] = [];
-  const indices: number[] = [];
-  for (let ring = 0; ring < RINGS; ring++) {
-    const edge = ring === RINGS - 1 ? EDGE + 1 : EDGE;
-    const hole = ring === 0 ? 0 : CELLS / 2;
-    const side = 2 * edge + 1;
-    const first = vertices.length / 3;
-    for (let z = -edge; z <= edge; z++) {
-      for (let x = -edge; x <= edge; x++) {
-        vertices.push(x, ring, z);
-        const inHole = Math.max(Math.abs(x + 0.5), Math.abs(z + 0.5)) < hole;
-        if (x === edge || z === edge || inHole) continue;
-        const at = first + (z + edge) * side + x + edge;
-        indices.push(at, at + side, at + side + 1, at, at + side + 1, at + 1);
-      }
-    }
-  }
-  const [first, count] = [vertices.length / 3, 2 * BACKING.sectors];
+  const rings = Array.from({ length: RINGS }, (_, ring) => {
+    return { ring, edge: ring === RINGS - 1 ? EDGE + 1 : EDGE, hole: ring === 0 ? 0 : CELLS / 2 };
+  });
+  const count = 2 * BACKING.sectors;
+  const points = rings.reduce((sum, { edge }) => sum + (2 * edge + 1) ** 2, count);
+  const quads = rings.reduce((sum, { edge, hole }) => sum + 4 * (edge ** 2 - hole ** 2), count / 2);
+  const [vertices, indices] = [new Float32Array(3 * points), new Uint32Array(6 * quads)];
+  const filled = { vertices, indices, vertex: 0, index: 0 };
+  for (const ring of rings) for (let z = -ring.edge; z <= ring.edge; z++) addRow(filled, ring, z);
   for (let at = 0; at < count; at += 2) {
     const angle = (2 * Math.PI * at) / count;
-    for (const radius of BACKING.radii) {
-      vertices.push(radius * Math.cos(angle), RINGS, radius * Math.sin(angle));
-    }
-    indices.push(...[0, 2, 1, 1, 2, 3].map((corner) => first + ((at + corner) % count)));
+    const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+    const ends = BACKING.radii.flatMap((radius) => [radius * cos, RINGS, radius * sin]);
+    vertices.set(ends, 3 * (filled.vertex + at));
+    const corners = [0, 2, 1, 1, 2, 3].map((corner) => filled.vertex + ((at + corner) % count));
+    indices.set(corners, filled.index + 3 * at);
   }
   return new BufferGeometry()
-    .setAttribute("position", new BufferAttribute(new Float32Array(vertices), 3))
-    .setIndex(new BufferAttribute(new Uint32Array(indices), 1));
+    .setAttribute("position", new BufferAttribute(vertices, 3))
+    .setIndex(new BufferAttribute(indices, 1));
+}
+
+/** Appends a ring's vertices at one z, and the triangles between them and the next row's. */
+function addRow(
+  filled: { vertices: Float32Array; indices: Uint32Array; vertex: number; index: number },
+  { ring, edge, hole }: Record<"ring" | "edge" | "hole", number>,
+  z: number,
+): void {
+  const { vertices, indices } = filled;
+  const side = 2 * edge + 1;
+  const crossesHole = -hole <= z && z < hole;
+  let { vertex, index } = filled;
+  for (let x = -edge; x <= edge; x++, vertex++) {
+    vertices[3 * vertex] = x;
+    vertices[3 * vertex + 1] = ring;
+    vertices[3 * vertex + 2] = z;
+    if ((-hole <= x && x < hole && crossesHole) || x === edge || z === edge) continue;
+    indices[index] = indices[index + 3] = vertex;
+    indices[index + 1] = vertex + side;
+    indices[index + 2] = indices[index + 4] = vertex + side + 1;
+    indices[index + 5] = vertex + 1;
+    index += 6;
+  }
+  filled.vertex = vertex;
+  filled.index = index;
 }
 
 function ringVertex(vertex: Vec3, middles: Vec4, camera: Vec2): Vec3 {

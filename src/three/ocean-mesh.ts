@@ -12,6 +12,7 @@ import {
   type WebGPURenderer,
 } from "three/webgpu";
 import * as v from "valibot";
+import { parseConfig } from "../config/parse.js";
 import { fields, positive, shown } from "../config/quantity.js";
 import type { OceanConfigInput } from "../config/schema.js";
 import { createOcean } from "../create-ocean.js";
@@ -19,7 +20,9 @@ import { webgpuBackend } from "../gpu-backend/backend.js";
 import type { GpuSimulation } from "../gpu-backend/simulation.js";
 import type { Simulation } from "../ocean/backend.js";
 import type { Ocean, OceanOptions } from "../ocean/ocean.js";
+import { pauses } from "../spectrum/slices.js";
 import { checkPosition } from "../surface/queries.js";
+import { foamPatternBytes } from "./foam-pattern.js";
 import { OceanMaterial, readsBackdrop } from "./material.js";
 import { checkObject } from "./object-parts.js";
 import { Objects } from "./objects.js";
@@ -67,10 +70,20 @@ export async function createOceanMesh<
   await renderer.init();
   const { device } = renderer.backend as { device?: GPUDevice };
   const backend = device && webgpuBackend(device);
-  const ocean = await createOcean(config, { backend, onWarning });
+  const [ocean] = await Promise.all([
+    createOcean(config, { backend, onWarning }),
+    device && paintAhead(config),
+  ]);
   const mesh = new OceanMesh(ocean);
   owners.add(mesh);
   return mesh;
+}
+
+/** Paints foam's pattern while the device compiles the pipelines that `createOcean` has asked for. */
+async function paintAhead(input: unknown): Promise<void> {
+  await pauses()(0);
+  const { foam, foamTexture } = parseConfig(input).config;
+  if (foam?.enabled) foamPatternBytes(foamTexture ?? "crest");
 }
 
 /** It places itself, so add it to the scene and not to anything that is moved, turned or scaled. */

@@ -177,11 +177,29 @@ export class GpuFoam implements FoamStore<GPUTexture> {
 function splitHistory(pairs: Float32Array, reuse?: FoamPlanes) {
   const density = floatsOf(pairs.length / 2, reuse?.density);
   const freshness = floatsOf(pairs.length / 2, reuse?.freshness);
-  for (let at = 0; at < density.length; at++) {
-    density[at] = pairs[2 * at];
-    freshness[at] = pairs[2 * at + 1];
-  }
+  const side = Math.sqrt(density.length) | 0;
+  for (let at = 0; at < density.length; at += side) splitRow(density, freshness, pairs, at, side);
   return { density, freshness };
+}
+
+/** Four pairs at a time, since V8 checks each array afresh on every turn of a loop. */
+function splitRow(
+  even: Float32Array,
+  odd: Float32Array,
+  pairs: Float32Array,
+  first: number,
+  count: number,
+): void {
+  for (let at = first; at < first + count; at += 4) {
+    even[at] = pairs[2 * at];
+    odd[at] = pairs[2 * at + 1];
+    even[at + 1] = pairs[2 * at + 2];
+    odd[at + 1] = pairs[2 * at + 3];
+    even[at + 2] = pairs[2 * at + 4];
+    odd[at + 2] = pairs[2 * at + 5];
+    even[at + 3] = pairs[2 * at + 6];
+    odd[at + 3] = pairs[2 * at + 7];
+  }
 }
 
 /** Where the limit on storage textures was raised, one dispatch steps both fields. */

@@ -107,12 +107,16 @@ function checkRange(planes: FoamPlanes, size: number, where: string) {
   return checkAtMost("foam range", wrong, 0, `texels that are out of range in ${where}`);
 }
 
+/** x (1 − x) ≥ 0 for a share, and 0 · J = 0 for a finite J. NaN fails both. */
+const isOutOfRange = (density: number, freshness: number, jacobian: number) =>
+  !(density * (1 - density) >= 0 && freshness * (1 - freshness) + 0 * jacobian >= 0);
+
+/** Two texels at a time, since V8 checks each array afresh on every turn of a loop. */
 function countOutOfRange({ density, freshness, jacobian }: FoamPlanes, from: number, to: number) {
   let wrong = 0;
-  for (let at = from; at < to; at++) {
-    const areShares =
-      density[at] >= 0 && density[at] <= 1 && freshness[at] >= 0 && freshness[at] <= 1;
-    if (!(areShares && Math.abs(jacobian[at]) < Infinity)) wrong++;
+  for (let at = from; at < to; at += 2) {
+    if (isOutOfRange(density[at], freshness[at], jacobian[at])) wrong++;
+    if (isOutOfRange(density[at + 1], freshness[at + 1], jacobian[at + 1])) wrong++;
   }
   return wrong;
 }

@@ -52,28 +52,47 @@ export function checkMaps(levels: readonly MapLevel[], size: number, where: stri
   return [checkSquaredSlopes(levels[0].slope, size, where), ...chains];
 }
 
-function checkSquaredSlopes(texels: Float32Array, size: number, where: string): Check {
-  const worst = new WorstError("map squared slopes");
-  const add: Add = (at, square, limit) => {
-    const locate = () => `${at % 4 ? "hz²" : "hx²"} at ${texelName(at, size)} of ${where}`;
-    worst.add(texels[at + 2], square, limit, locate);
-  };
-  for (let z = 0; z < size; z++) screenSquares(worst, add, texels, size, z);
+/** The slope's own rounding counts twice in its square, which is then rounded too. */
+function squareLimit(slope: number): number {
+  const most = (Math.abs(slope) + halfError(slope)) ** 2;
+  return most - slope * slope + halfError(most);
+}
+
+/**
+ * Gives the first texel of a row that may be off by more than a share of its limit, or else the
+ * row's end. Such a loop compiles far better apart from the code that words a finding.
+ */
+type Skip = (at: number, end: number, share: number) => number;
+
+/** Judges the few texels that may be the worst so far. Indices count four numbers a texel. */
+function screen(worst: WorstError, side: number, skip: Skip, judge: (at: number) => void): Check {
+  for (let end = 4 * side, at = 0; end <= 4 * side * side; end += 4 * side) {
+    for (; at < end && !Number.isNaN(worst.shareOfLimit); at += 4) {
+      at = skip(at, end, worst.shareOfLimit);
+      if (at === end) break;
+      judge(at);
+    }
+  }
   return worst.check;
 }
 
-/** Takes the few values that may be the worst. A row's loop is apart from it, and compiles better so. */
-type Add = (at: number, expected: number, limit: number) => void;
+const isSquare = (texels: Float32Array, at: number, share: number) =>
+  Math.abs(texels[at + 2] - texels[at] ** 2) <= share * squareLimit(texels[at]);
 
-/** The slope's own rounding counts twice in its square, which is then rounded too. */
-function screenSquares(worst: WorstError, add: Add, texels: Float32Array, side: number, z: number) {
-  // Channels 0 and 1 of each texel.
-  for (let at = 4 * side * z; at < 4 * side * (z + 1); at += 1 + 2 * (at & 1)) {
-    const slope = Math.abs(texels[at]);
-    const most = (slope + halfError(slope)) ** 2;
-    const limit = most - slope * slope + halfError(most);
-    if (worst.mayBeWorse(texels[at + 2] - slope * slope, limit)) add(at, slope * slope, limit);
-  }
+function skipSquares(texels: Float32Array, at: number, end: number, share: number): number {
+  while (at < end && isSquare(texels, at, share) && isSquare(texels, at + 1, share)) at += 4;
+  return at;
+}
+
+function checkSquaredSlopes(texels: Float32Array, size: number, where: string): Check {
+  const worst = new WorstError("map squared slopes");
+  const skip: Skip = (at, end, share) => skipSquares(texels, at, end, share);
+  return screen(worst, size, skip, (texel) => {
+    for (const at of [texel, texel + 1]) {
+      const locate = () => `${at % 4 ? "hz²" : "hx²"} at ${texelName(at, size)} of ${where}`;
+      worst.add(texels[at + 2], texels[at] ** 2, squareLimit(texels[at]), locate);
+    }
+  });
 }
 
 /**
@@ -96,36 +115,50 @@ export function checkMips(
       return checkAtMost(name, Number.NaN, 0, `${place} holds ${mip.length} numbers`);
     }
     const worst = new WorstError(name);
-    const add: Add = (at, mean, limit) => {
-      const locate = () => `channel ${at % 4} at ${texelName(at, side)} of ${place}`;
-      worst.add(mip[at], mean, limit, locate);
-    };
-    for (let z = 0; z < side; z++) screenMeans(worst, add, chain[above], mip, side, z);
-    return worst.check;
+    const [over, down] = [chain[above], 8 * side];
+    const skip: Skip = (at, end, share) => skipMeans(over, mip, down, at, end, share);
+    return screen(worst, side, skip, (texel) => {
+      for (let at = texel; at < texel + 4; at++) {
+        const first = 3 * texel + at - 2 * (texel % (4 * side));
+        const four = [0, 4, down, down + 4].map((offset) => over[first + offset]);
+        const limit = 3 * halfError(Math.max(...four.map(Math.abs)));
+        const locate = () => `channel ${at % 4} at ${texelName(at, side)} of ${place}`;
+        worst.add(mip[at], (four[0] + four[1] + four[2] + four[3]) / 4, limit, locate);
+      }
+    });
   });
 }
 
-function screenMeans(
-  worst: WorstError,
-  add: Add,
-  above: Float32Array,
+/** With no branch, which would often be mispredicted: 2 max(|a|, |b|) = |a + b| + |a − b|. */
+function isMean(value: number, over: Float32Array, first: number, down: number, share: number) {
+  const a = over[first];
+  const b = over[first + 4];
+  const c = over[first + down];
+  const d = over[first + down + 4];
+  const upper = Math.abs(a + b) + Math.abs(a - b);
+  const lower = Math.abs(c + d) + Math.abs(c - d);
+  const largest = (upper + lower + Math.abs(upper - lower)) / 4;
+  return Math.abs(value - (a + b + c + d) / 4) <= 3 * share * halfError(largest);
+}
+
+/** @param down From a row of `over` to the next. */
+function skipMeans(
+  over: Float32Array,
   mip: Float32Array,
-  side: number,
-  z: number,
-): void {
-  for (let lane = 0, at = 4 * side * z; lane < 4 * side; lane++, at++) {
-    const first = 16 * side * z + 2 * lane - (lane & 3);
-    const a = above[first];
-    const b = above[first + 4];
-    const c = above[first + 8 * side];
-    const d = above[first + 8 * side + 4];
-    const mean = (a + b + c + d) / 4;
-    // The mean of their sizes is at most the largest, and is found without a branch.
-    const usual = (Math.abs(a) + Math.abs(b) + Math.abs(c) + Math.abs(d)) / 4;
-    if (!worst.mayBeWorse(mip[at] - mean, 3 * halfError(usual))) continue;
-    const limit = 3 * halfError(Math.max(Math.abs(a), Math.abs(b), Math.abs(c), Math.abs(d)));
-    if (worst.mayBeWorse(mip[at] - mean, limit)) add(at, mean, limit);
+  down: number,
+  at: number,
+  end: number,
+  share: number,
+): number {
+  for (let first = 2 * (at + end) - down; at < end; at += 4, first += 8) {
+    const areMeans =
+      isMean(mip[at], over, first, down, share) &&
+      isMean(mip[at + 1], over, first + 1, down, share) &&
+      isMean(mip[at + 2], over, first + 2, down, share) &&
+      isMean(mip[at + 3], over, first + 3, down, share);
+    if (!areMeans) break;
   }
+  return at;
 }
 
 /** @param at An index into texels of four numbers each. */

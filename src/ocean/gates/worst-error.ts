@@ -17,6 +17,11 @@ export class WorstError {
     return this.#check;
   }
 
+  /** The worst error so far over its limit. It is −1 at first. */
+  get shareOfLimit(): number {
+    return this.#shareOfLimit;
+  }
+
   /**
    * A quick test for a loop over millions of values: if it is false, `add` would change nothing.
    *

@@ -30,7 +30,7 @@ import { cosLanes, sinLanes } from "./turns";
 
 export { gridAddress, gridStride };
 
-/** For each |nz| from 0 to N/2, a centred row of entries: ω / 2π in one vector, and γ in the other. */
+/** For each |nz| from 0 to N/2, entries for |nx| from 0 to N/2 + 3: ω / 2π in one vector, and γ in the other. */
 export let modes = 0;
 export let edges = 0;
 export let sources = 0;
@@ -48,7 +48,7 @@ export let planeRow = 0;
 export function layOutWake(length: i32, start: i32): i32 {
   layOutTransform(length, start);
   planeRow = padded(size * REAL);
-  modes = allocate((size / 2 + 1) * 2 * size * REAL);
+  modes = allocate((size / 2 + 1) * (size * REAL + ENTRY));
   edges = allocate(4 * size * REAL);
   sources = allocate(2 * size * size * REAL);
   heights = allocate(size * planeRow) + VECTOR;
@@ -85,26 +85,44 @@ function turnCells(cells: i32, factorRe: v128, factorIm: v128): void {
   storeEntry(cells, zipLow(turnedRe, turnedIm), zipHigh(turnedRe, turnedIm));
 }
 
-/** Turns and damps each mode, and divides by N². Rows ±nz share their factors. */
+/** The factors of four modes from −nx − 4 to −nx − 1, given those from nx on and from nx + 4 on. */
+// @inline
+function mirrored(inner: v128, outer: v128): v128 {
+  return f32x4.shuffle(inner, outer, 4, 3, 2, 1);
+}
+
+/** Turns and damps each mode, and divides by N². The four modes at ±nx and ±nz share a factor. */
 function turnModes(dt: f64): void {
   const rowBytes = gridStride() * REAL;
-  const middle = gridAddress() + (size / 2) * rowBytes;
+  const halfRow = size * REAL;
+  const centre = gridAddress() + (size / 2) * rowBytes + halfRow;
   let entry = modes;
   for (let nz = 0; nz <= size / 2; nz++) {
     const scale = mul(checkerboard(nz), splat(1 / f64(size * size)));
     const hasMirror = nz > 0 && nz < size / 2;
-    let column = 0;
-    do {
+    const below = centre - nz * rowBytes;
+    const above = centre + nz * rowBytes;
+    let innerRe = splat(0);
+    let innerIm = splat(0);
+    for (let column = 0; column <= halfRow; column += ENTRY, entry += ENTRY) {
       const whole = mul(v128.load(entry), splat(-dt));
       const turns = sub(whole, f32x4.nearest(whole));
       const gain = f32x4.div(scale, add(splat(1), mul(v128.load(entry, VECTOR), splat(dt))));
       const re = mul(gain, cosLanes(turns));
       const im = mul(gain, sinLanes(turns));
-      turnCells(middle - nz * rowBytes + column, re, im);
-      if (hasMirror) turnCells(middle + nz * rowBytes + column, re, im);
-      entry += ENTRY;
-      column += ENTRY;
-    } while (column < 2 * size * REAL);
+      if (column < halfRow) {
+        turnCells(below + column, re, im);
+        if (hasMirror) turnCells(above + column, re, im);
+      }
+      if (column > 0) {
+        const leftRe = mirrored(innerRe, re);
+        const leftIm = mirrored(innerIm, im);
+        turnCells(below - column, leftRe, leftIm);
+        if (hasMirror) turnCells(above - column, leftRe, leftIm);
+      }
+      innerRe = re;
+      innerIm = im;
+    }
   }
 }
 

@@ -102,9 +102,9 @@ export class CpuWakeStore implements WakeStore {
     const half = this.#size / 2;
     const table = this.#reals.subarray(this.#indexOf("modes"));
     for (let nz = 0; nz <= half; nz++) {
-      for (let x = 0; x < 2 * half; x++) {
-        const from = 2 * (nz * (half + 1) + Math.abs(x - half));
-        const to = 4 * half * nz + 2 * x - (x & 3);
+      for (let nx = 0; nx <= half; nx++) {
+        const from = 2 * (nz * (half + 1) + nx);
+        const to = (2 * half + 8) * nz + 2 * nx - (nx & 3);
         table[to] = modes[from];
         table[to + 4] = modes[from + 1];
       }

@@ -28,6 +28,10 @@ const STEP = 1 / 60;
 const LONGEST_RUN = 0.5;
 /** In m/s and rad/s. No sea moves her so fast, so water that does is beyond the step, and she starts afresh. */
 const RUNAWAY = 150;
+/** In m. The sea has left her, as when its level jumps, if she is this far above or below where she would rest. */
+const ASTRAY = 12;
+/** In s. After so long on her side or upside down, as on a beach, she is set upright. */
+const LONGEST_CAPSIZE = 6;
 
 /** The outboard's thrust in N, the share of it that she has astern, and its swing each way in rad. */
 const THRUST = 5000;
@@ -48,8 +52,14 @@ const FEET = [0, 0.45, 0.9]
 const GROUND = { stiffness: 60_000, damping: 2500, deepest: 0.4 };
 /** The coefficient of friction on wet sand, and the speed in m/s under which it fades to nothing. */
 const SAND = { friction: 0.35, creep: 0.3 };
+/** Going astern, her crew haul her off a beach with this share of the load that it bears. */
+const HAUL = 0.4;
 
 const UP = Object3D.DEFAULT_UP;
+
+/** The y in m of her centre when she rests on the water, or on the ground where that is higher. */
+const restingHeight = (ocean: Ocean, x: number, z: number) =>
+  CENTRE.y + Math.max(ocean.sampleHeight(x, z), bedAt(ocean.ground, x, z) - skin(0.5, 0).y);
 
 export class BoatPhysics {
   /** About her centre of mass. The damping stands for all the waves that a hull of her size makes. */
@@ -69,6 +79,8 @@ export class BoatPhysics {
   readonly #before = { position: new Vector3(), quaternion: new Quaternion() };
   /** How far in s the steps have run ahead. */
   #lead = 0;
+  /** How long in s she has lain over. */
+  #capsized = 0;
   readonly #force = new Vector3();
   readonly #torque = new Vector3();
 
@@ -79,8 +91,7 @@ export class BoatPhysics {
 
   /** Puts her at rest on the water, or on the ground where that is higher. */
   launch(ocean: Ocean, [x, z, heading]: Berth = this.berth, heel = 0): void {
-    const y = Math.max(ocean.sampleHeight(x, z), bedAt(ocean.ground, x, z) - skin(0.5, 0).y);
-    this.position.set(x, y + CENTRE.y, z);
+    this.position.set(x, restingHeight(ocean, x, z), z);
     this.quaternion.setFromAxisAngle(UP, -heading);
     this.quaternion.multiply(new Quaternion().setFromAxisAngle(new Vector3(1, 0, 0), heel));
     for (const { position, quaternion } of [this.#now, this.#before]) {
@@ -90,14 +101,25 @@ export class BoatPhysics {
     this.velocity.set(0, 0, 0);
     this.angularVelocity.set(0, 0, 0);
     this.#lead = 0;
+    this.#capsized = 0;
   }
 
   /** Runs for `dt` s of the sea's time, in the sea as it stands. */
   advance(ocean: Ocean, dt: number, helm: Helm): void {
-    if (dt > LONGEST_RUN || !this.#run(ocean, dt, helm)) this.launch(ocean);
+    if (dt > LONGEST_RUN || !this.#run(ocean, dt, helm) || this.#isLost(ocean)) this.launch(ocean);
     const [now, before, back] = [this.#now, this.#before, this.#lead / STEP];
     this.position.lerpVectors(now.position, before.position, back);
     this.quaternion.slerpQuaternions(now.quaternion, before.quaternion, back);
+  }
+
+  /** The cosine of her mast's angle from the vertical. */
+  get #upright(): number {
+    return UP.clone().applyQuaternion(this.#now.quaternion).y;
+  }
+
+  #isLost(ocean: Ocean): boolean {
+    const { x, y, z } = this.#now.position;
+    return this.#capsized > LONGEST_CAPSIZE || Math.abs(y - restingHeight(ocean, x, z)) > ASTRAY;
   }
 
   /** @returns False if she ran away. */
@@ -109,6 +131,7 @@ export class BoatPhysics {
       this.#addThrust(this.#float(ocean, gravity));
       if (ocean.ground) this.#addGround(ocean);
       this.#integrate();
+      this.#capsized = this.#upright < 0.3 ? this.#capsized + STEP : 0;
       if (!(this.velocity.length() + this.angularVelocity.length() < RUNAWAY)) return false;
     }
     return true;
@@ -131,8 +154,8 @@ export class BoatPhysics {
   #addThrust(displaced: number): void {
     const { quaternion } = this.#now;
     const { throttle, steer } = this.helm;
-    const upright = UP.clone().applyQuaternion(quaternion).y;
-    const grip = Math.min(1, displaced / GRIP_VOLUME) * MathUtils.smoothstep(upright, 0.2, 0.6);
+    const grip =
+      Math.min(1, displaced / GRIP_VOLUME) * MathUtils.smoothstep(this.#upright, 0.2, 0.6);
     const thrust = new Vector3(THRUST * grip * throttle * (throttle < 0 ? ASTERN : 1), 0, 0);
     thrust.applyAxisAngle(UP, SWING * steer).applyQuaternion(quaternion);
     this.#push(thrust, PROPELLER.clone().applyQuaternion(quaternion));
@@ -140,6 +163,9 @@ export class BoatPhysics {
 
   #addGround({ ground }: Ocean): void {
     const { position, quaternion } = this.#now;
+    const haul = new Vector3(HAUL * Math.min(0, this.helm.throttle), 0, 0).applyQuaternion(
+      quaternion,
+    );
     for (const foot of FEET) {
       const arm = foot.clone().applyQuaternion(quaternion);
       const { x, y, z } = arm.clone().add(position);
@@ -152,7 +178,8 @@ export class BoatPhysics {
       const load = Math.max(0, spring - GROUND.damping * rising);
       sliding.addScaledVector(normal, -rising);
       const rub = -SAND.friction / Math.max(sliding.length(), SAND.creep);
-      this.#push(normal.addScaledVector(sliding, rub).multiplyScalar(load), arm);
+      normal.addScaledVector(sliding, rub).add(haul);
+      this.#push(normal.multiplyScalar(load), arm);
     }
   }
 

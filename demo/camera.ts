@@ -1,12 +1,23 @@
-/** The camera that turns about a point, rides the tide and stops at the ground. */
+/** The camera that turns about a point or the boat, rides the tide and stops at the ground. */
 import type { Ocean } from "spectral-ocean";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { PerspectiveCamera } from "three/webgpu";
-import type { Pose } from "./state.js";
+import { MathUtils, PerspectiveCamera, Vector3 } from "three/webgpu";
+import type { BoatPhysics } from "./boat-physics.js";
+import { POSES, type Pose } from "./state.js";
 import { bedAt } from "./terrain.js";
 
 /** The least height in m over the ground, which keeps the near plane out of a slope. */
 const CLEARANCE = 0.7;
+
+/** In degrees: the view's height, and the least width, which a tall screen opens it to. */
+const FIELD = { height: 50, leastWidth: 38 };
+
+/** In m: how far above the boat's centre it looks, and the most that it lags behind her heave. */
+const CHASE = { above: 1.6, lag: 1.5 };
+/** The times in s in which it follows her heave and her turns. */
+const [HEAVE_TIME, TURN_TIME] = [0.8, 1.2];
+/** How far in m it keeps above the water while it follows her from above. */
+const FREEBOARD = 1.2;
 
 /** The view from below is taken on this line, which leads from the island's buoy out to sea. */
 const DIVE = { fromX: 135, toX: 280, z: 35 };
@@ -24,9 +35,13 @@ export class OrbitCamera extends PerspectiveCamera {
   readonly #orbit: OrbitControls;
   /** Whether it holds the view from below, as it does until it is moved. */
   #diving = false;
+  /** The boat's last heading, and how much of her turning it has still to follow, in rad. */
+  #chase: { heading: number; turn: number } | undefined;
+  /** How far in m a crest has lifted it from its pose. */
+  #lift = 0;
 
   constructor(canvas: HTMLElement) {
-    super(50, 1, 0.2, 20_000);
+    super(FIELD.height, 1, 0.2, 20_000);
     this.#orbit = new OrbitControls(this, canvas);
     Object.assign(this.#orbit, { screenSpacePanning: false, minDistance: 2, maxDistance: 3000 });
     this.#orbit.addEventListener("start", () => {
@@ -35,11 +50,14 @@ export class OrbitCamera extends PerspectiveCamera {
   }
 
   get pose(): Pose {
-    return { position: this.position.toArray(), target: this.#orbit.target.toArray() };
+    const { x, y, z } = this.position;
+    return { position: [x, y - this.#lift, z], target: this.#orbit.target.toArray() };
   }
 
   moveTo({ position, target }: Pose): void {
     this.#diving = false;
+    this.#chase = undefined;
+    this.#lift = 0;
     this.position.fromArray(position);
     this.#orbit.target.fromArray(target);
   }
@@ -55,8 +73,25 @@ export class OrbitCamera extends PerspectiveCamera {
     this.#orbit.target.y += height;
   }
 
-  /** Call it before each frame. */
-  settle(ocean: Ocean): void {
+  /** @param aspect The picture's width over its height. */
+  fit(aspect: number): void {
+    const halfWidth = Math.tan(MathUtils.degToRad(FIELD.leastWidth / 2));
+    this.fov = Math.max(FIELD.height, 2 * MathUtils.radToDeg(Math.atan(halfWidth / aspect)));
+    this.aspect = aspect;
+    this.updateProjectionMatrix();
+  }
+
+  /**
+   * Call it before each frame.
+   *
+   * @param boat What it follows, if anything.
+   * @param dt The frame's length in s of the sea's time.
+   */
+  settle(ocean: Ocean, boat: BoatPhysics | undefined, dt: number): void {
+    this.position.y -= this.#lift;
+    this.#orbit.enablePan = !boat;
+    if (boat) this.#follow(boat, dt);
+    else this.#chase = undefined;
     if (this.#diving) {
       this.moveTo(poseBelow(ocean));
       this.dive();
@@ -64,6 +99,39 @@ export class OrbitCamera extends PerspectiveCamera {
     this.#orbit.update();
     const { position } = this;
     position.y = Math.max(position.y, bedAt(ocean.ground, position.x, position.z) + CLEARANCE);
+    this.#lift = boat ? this.#overCrests(ocean) : 0;
+    position.y += this.#lift;
     this.lookAt(this.#orbit.target);
+  }
+
+  /** It keeps its side of her while she is under power. While she drifts, it keeps its bearing. */
+  #follow({ position, berth: [, , heading], helm }: BoatPhysics, dt: number): void {
+    if (this.#diving) this.moveTo(POSES.sea);
+    const { target } = this.#orbit;
+    const offset = this.position.clone().sub(target);
+    const aim = position.y + CHASE.above;
+    if (!this.#chase) {
+      this.#chase = { heading, turn: 0 };
+      target.y = aim;
+    }
+    const turned = heading - this.#chase.heading;
+    const owed =
+      this.#chase.turn + Math.atan2(Math.sin(turned), Math.cos(turned)) * Math.abs(helm.throttle);
+    this.#chase = { heading, turn: MathUtils.damp(owed, 0, 1 / TURN_TIME, dt) };
+    const y = MathUtils.damp(target.y, aim, 1 / HEAVE_TIME, dt);
+    target.copy(position).setY(MathUtils.clamp(y, aim - CHASE.lag, aim + CHASE.lag));
+    this.position.copy(target).add(offset.applyAxisAngle(this.up, this.#chase.turn - owed));
+  }
+
+  /** The lift in m that keeps it out of the waves, and able to see over those half-way to its target. */
+  #overCrests(ocean: Ocean): number {
+    const { target } = this.#orbit;
+    // A camera that is turned down past its target is meant to go under.
+    const share = MathUtils.smoothstep(this.position.y - target.y, -1, 0);
+    const lifts = [1, 0.5].map((along) => {
+      const { x, y, z } = new Vector3().lerpVectors(target, this.position, along);
+      return (ocean.sampleHeight(x, z) - y) / along + FREEBOARD;
+    });
+    return share * Math.max(0, ...lifts);
   }
 }

@@ -1,15 +1,14 @@
 /** The controls, folder by folder. */
 import GUI from "lil-gui";
-import { type OceanConfig, presets, qualities } from "spectral-ocean";
+import { type OceanConfig, type OceanConfigInput, presets, qualities } from "spectral-ocean";
 import { describeCheck } from "./drawn-height.js";
 import { saveConfig } from "./files.js";
 import { element, say, sayError } from "./page.js";
-import { addSliders, seaSliders, shoreSliders } from "./sea-controls.js";
-import { encodeState, POSES, START_NAMES } from "./state.js";
+import { parameterControls } from "./parameter-controls.js";
+import { seaControls } from "./sea-controls.js";
+import { addSky } from "./sky-controls.js";
+import { encodeState, NO_NAME, POSES, START_NAMES } from "./state.js";
 import type { Viewer } from "./viewer.js";
-
-/** A configuration has its preset and its tier written out, so a link or a file keeps neither name. */
-const NO_NAME = "…";
 
 /** Each list of names, and the part of the configuration that its name stands for. */
 const NAMED = {
@@ -17,7 +16,10 @@ const NAMED = {
   quality: [qualities(), ({ resolution }: OceanConfig) => resolution],
 } as const;
 
-/** A name is shown for as long as the sea is the one that it stands for. */
+/**
+ * A name is shown for as long as the sea is the one that it stands for. A configuration has its
+ * preset and its tier written out, so a link or a file keeps neither name.
+ */
 function addNames(gui: GUI, viewer: Viewer): void {
   for (const key of ["preset", "quality"] as const) {
     const [options, partOf] = NAMED[key];
@@ -42,13 +44,46 @@ function addNames(gui: GUI, viewer: Viewer): void {
   }
 }
 
+/** Keeps the folders filled with the running sea's parameters. */
+function addParameters(folders: Record<keyof ReturnType<typeof seaControls>, GUI>, viewer: Viewer) {
+  const configure = (patch: OceanConfigInput) => viewer.configure(patch);
+  const [sea, shore, rest] = [folders.sea, folders.shore, folders.rest].map((folder) =>
+    parameterControls(folder, configure),
+  );
+  const follow = () => {
+    const controls = seaControls(viewer.ocean.getConfig());
+    sea(controls.sea);
+    shore(controls.shore);
+    rest(controls.rest);
+  };
+  follow();
+  viewer.addEventListener("sea", follow);
+}
+
+function addBoat(folder: GUI, viewer: Viewer): void {
+  const { look } = viewer;
+  folder
+    .add(look, "showBoat")
+    .name("boat")
+    .onChange(() => viewer.launchOrHaulOut());
+  folder.add(look, "followBoat").name("follow her").listen();
+  folder.add({ home: () => viewer.sendBoatHome() }, "home").name("Back to her berth");
+}
+
 function addShore(folder: GUI, viewer: Viewer): void {
   const shore = { island: false };
   const island = folder.add(shore, "island").onChange((on: boolean) => viewer.showIsland(on));
-  addSliders(folder, viewer, shoreSliders);
+  folder.$children.prepend(island.domElement);
   folder.add(viewer.look, "showOverlay").name("depth chart");
-  folder.add({ above: () => viewer.camera.moveTo(POSES.island) }, "above").name("From above");
-  folder.add({ below: () => viewer.camera.dive() }, "below").name("From below");
+  const addView = (name: string, take: () => void) => {
+    const leaveBoat = () => {
+      viewer.look.followBoat = false;
+      take();
+    };
+    folder.add({ [name]: leaveBoat }, name);
+  };
+  addView("From above", () => viewer.camera.moveTo(POSES.island));
+  addView("From below", () => viewer.camera.dive());
   const follow = () => {
     shore.island = viewer.ocean.ground !== undefined;
     for (const each of folder.controllers)
@@ -83,15 +118,9 @@ function addView(folder: GUI, viewer: Viewer): void {
   viewer.addEventListener("sea", follow);
   folder.add(look, "showFoam").name("foam");
   folder.add(look, "showDetail").name("detail");
+  folder.add(look, "showSpray").name("spray");
   folder.add(look, "showBuoys").name("buoys");
   folder.add(look, "paused");
-}
-
-function addSky(folder: GUI, viewer: Viewer): void {
-  folder.add(viewer.look, "elevationDeg", 1, 90, 1).name("sun's height (°)");
-  folder.add(viewer.look, "directionDeg", 0, 360, 1).name("sun's bearing (°)");
-  folder.add(viewer.look, "cloudCover", 0, 1, 0.05).name("cloud");
-  folder.onFinishChange(() => viewer.paintSky());
 }
 
 function addActions(gui: GUI, viewer: Viewer): void {
@@ -113,15 +142,22 @@ function addActions(gui: GUI, viewer: Viewer): void {
   }
 }
 
+const FOLDERS = ["Sea", "Boat", "Shore", "View", "Sky", "Other parameters"];
+
 /** @returns The folder for the choice of a record, which is hidden until there are some. */
 export function addControls(viewer: Viewer): GUI {
   const gui = new GUI({ title: "Controls", container: element("panels") }).open(innerWidth >= 800);
   addNames(gui, viewer);
   const records = gui.addFolder("Record").hide();
-  addSliders(gui.addFolder("Sea"), viewer, seaSliders);
-  addShore(gui.addFolder("Shore"), viewer);
-  addView(gui.addFolder("View"), viewer);
-  addSky(gui.addFolder("Sky").close(), viewer);
+  records.domElement.id = "record";
+  const [sea, boat, shore, view, sky, rest] = FOLDERS.map((title) => gui.addFolder(title));
+  addSky(gui, sky.close(), viewer);
+  // Its list goes with the other names, above the folders.
+  records.domElement.before(gui.controllers[gui.controllers.length - 1].domElement);
+  addParameters({ sea, shore, rest: rest.close() }, viewer);
+  addBoat(boat, viewer);
+  addShore(shore, viewer);
+  addView(view, viewer);
   addActions(gui, viewer);
   return records;
 }

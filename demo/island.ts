@@ -1,6 +1,6 @@
 /** The island in the scene: its ground, and the chart while that is shown. */
 import type { Ground } from "spectral-ocean";
-import type { OceanMesh } from "spectral-ocean/three";
+import type { OceanMesh, OceanSky } from "spectral-ocean/three";
 import { Group } from "three/webgpu";
 import { Chart } from "./chart.js";
 import { groundMesh } from "./terrain.js";
@@ -14,11 +14,12 @@ export class Island extends Group {
   readonly #sea: OceanMesh;
   readonly #mesh: ReturnType<typeof groundMesh>;
 
-  constructor(sea: OceanMesh, ground: Ground) {
+  constructor(sea: OceanMesh, ground: Ground, sky: OceanSky) {
     super();
     this.ground = ground;
     this.#sea = sea;
     this.#mesh = groundMesh(sea);
+    sky.shade(this.#mesh.material);
     this.add(this.#mesh);
   }
 

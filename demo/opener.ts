@@ -3,7 +3,7 @@ import type GUI from "lil-gui";
 import { buoyConfig, type OceanConfigInput } from "spectral-ocean";
 import { configIn } from "./files.js";
 import { clearWarnings, offerWayBack, say, sayError } from "./page.js";
-import { type Records, readRecords, recordTitle, showRecords } from "./records.js";
+import { type Records, readRecords, readsAtOnePlace, recordTitle, showRecords } from "./records.js";
 import { LIVE } from "./state.js";
 import type { Viewer } from "./viewer.js";
 
@@ -18,6 +18,7 @@ export class Opener {
   constructor(viewer: Viewer, folder: GUI) {
     this.#viewer = viewer;
     this.#folder = folder;
+    viewer.addEventListener("preset", () => this.#settle("", undefined));
   }
 
   open(files: readonly File[]): void {
@@ -25,9 +26,9 @@ export class Opener {
       say(`Reading ${files[0].name}…`, "busy");
       const config = await configIn(files);
       if (config !== undefined) return this.#load(config, `Opened ${files[0].name}.`);
-      const records = await readRecords(files).catch((error) => {
-        // A grid that is too large to read whole can still be read at one position.
-        if (error instanceof RangeError) this.#show({ files, all: [] });
+      const records = await readRecords(files).catch(async (error) => {
+        if (error instanceof RangeError && (await readsAtOnePlace(files)))
+          this.#show({ files, all: [] });
         throw error;
       });
       await this.#loadRecord(records);
@@ -67,7 +68,7 @@ export class Opener {
     offerWayBack(() =>
       this.#inTurn(async () => {
         if (!(await this.#viewer.load(before.config, before.time))) return;
-        this.#viewer.camera.moveTo(before.camera);
+        this.#viewer.restoreView(before);
         this.#settle("", recordsBefore);
         offerWayBack();
       }),

@@ -13,12 +13,23 @@ export interface Records {
 /** A longer list is no way to choose a place. */
 const MOST_PLACES = 2000;
 
+const h5wasm = () => import("h5wasm");
+
 const locationOf = (record: BuoyRecord) => record.location ?? 1;
 
 /** The latest record of the first place that has waves in it. A model's first point is often dry. */
 function firstShown(all: readonly BuoyRecord[]): BuoyRecord {
   const wet = all.filter(({ density }) => density);
   return recordAt(wet.length > 0 ? wet : all);
+}
+
+/** Whether files that could not be read whole can be read at one position, as too large a grid can. */
+export function readsAtOnePlace(files: readonly File[]): Promise<boolean> {
+  const anywhere = { latitude: 0, longitude: 0 };
+  return readSpectra(files, { near: anywhere, onWarning() {}, h5wasm }).then(
+    () => true,
+    () => false,
+  );
 }
 
 /** @param near Reads only the place nearest a position, written as "latitude, longitude". */
@@ -31,7 +42,7 @@ export async function readRecords(files: readonly File[], near?: string): Promis
   const all = await readSpectra(files, {
     ...(near && { near: { latitude, longitude } }),
     onWarning: warn,
-    h5wasm: () => import("h5wasm"),
+    h5wasm,
   });
   return { files, all, shown: firstShown(all) };
 }

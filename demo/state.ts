@@ -1,6 +1,7 @@
 /** All that a link restores, and its form in the address: deflated JSON, in Base64. */
 import type { OceanConfigInput } from "spectral-ocean";
-import type { OceanMesh } from "spectral-ocean/three";
+import type { OceanMesh, OceanSky, SkyOptions } from "spectral-ocean/three";
+import type { Berth } from "./boat-physics.js";
 import { CannotRun } from "./page.js";
 
 type Point = readonly [number, number, number];
@@ -12,21 +13,34 @@ export interface Pose {
 }
 
 export const POSES = {
-  sea: { position: [22, 6, 12], target: [0, 2.5, 0] },
+  sea: { position: [29, 5, 8], target: [15, 1.5, 1] },
   island: { position: [190, 65, 90], target: [20, 0, 0] },
 } satisfies Record<string, Pose>;
 
+/** Where the boat is launched. The view of the sea turns about her. */
+export const BERTHS = {
+  sea: [15, 1, 2.7],
+  island: [150, 48, 2.6],
+} satisfies Record<string, Berth>;
+
+type Sky = OceanSky["options"];
+
 /** How the sea is looked at. None of it is part of the configuration. */
-export interface Look {
+export interface Look extends Sky {
   view: OceanMesh["view"];
   showFoam: boolean;
   showDetail: boolean;
+  showSpray: boolean;
   showBuoys: boolean;
+  showBoat: boolean;
+  followBoat: boolean;
   showOverlay: boolean;
   paused: boolean;
-  elevationDeg: number;
-  directionDeg: number;
-  cloudCover: number;
+}
+
+export function skyOf(look: Look): SkyOptions {
+  const { elevationDeg, directionDeg, cloudCover, cloudThickness, haze, shadows } = look;
+  return { elevationDeg, directionDeg, cloudCover, cloudThickness, haze, shadows };
 }
 
 export interface State {
@@ -36,12 +50,17 @@ export interface State {
   readonly time: number;
   readonly look: Look;
   readonly camera: Pose;
+  /** Where the boat is. Without it, she is at her berth. */
+  readonly boat?: Berth;
 }
 
 /** What the starting sea and a record's sea are given: foam, and three seconds for a change. */
 export const LIVE: OceanConfigInput = { foam: {}, transition: { duration: 3 } };
 
 export const START_NAMES = { preset: "breeze", quality: "medium" };
+
+/** What a list of names shows while none of them fits. */
+export const NO_NAME = "…";
 
 const START: State = {
   version: 1,
@@ -51,14 +70,27 @@ const START: State = {
     view: "final",
     showFoam: true,
     showDetail: true,
+    showSpray: true,
     showBuoys: true,
+    showBoat: true,
+    followBoat: true,
     showOverlay: false,
     paused: false,
-    elevationDeg: 25,
-    directionDeg: 200,
+    elevationDeg: 32,
+    directionDeg: 115,
     cloudCover: 0.35,
+    cloudThickness: 0.4,
+    haze: 0.04,
+    shadows: { enabled: true, speed: [8, 3], variability: 0.2, size: 300 },
   },
   camera: POSES.sea,
+};
+
+/** A link that says nothing of the boat or the clouds' shadows keeps the camera and the light that it had. */
+const UNSAID: Look = {
+  ...START.look,
+  followBoat: false,
+  shadows: { ...START.look.shadows, enabled: false },
 };
 
 const through = (bytes: BlobPart, stream: GenericTransformStream) =>
@@ -94,7 +126,8 @@ export async function decodeState(hash: string): Promise<State> {
   if (saved.version !== 1) {
     throw new CannotRun("This link was made by a newer viewer.", "Open it in that one.");
   }
-  const state = { ...START, ...saved, look: { ...START.look, ...saved.look } };
-  if (![state.camera?.position, state.camera?.target].every(isPoint)) throw damaged();
+  const state = { ...START, ...saved, look: { ...UNSAID, ...saved.look } };
+  const { camera, boat = BERTHS.sea } = state;
+  if (![camera?.position, camera?.target, boat].every(isPoint)) throw damaged();
   return state;
 }

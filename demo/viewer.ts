@@ -1,12 +1,32 @@
-/** The scene and its frame loop. It sends "sea" after any change of sea, and "load" for a new one. */
+/**
+ * The scene and its frame loop. It sends "sea" after any change of sea, and before that "load" for
+ * a new one, or "preset" for a named one.
+ */
 import type { OceanConfigInput } from "spectral-ocean";
-import { createOceanMesh, type OceanMesh, OceanSky } from "spectral-ocean/three";
-import { ACESFilmicToneMapping, Scene, Timer, WebGPURenderer } from "three/webgpu";
+import {
+  createOceanMesh,
+  type OceanMesh,
+  OceanSky,
+  OceanSpray,
+  type SkyOptions,
+} from "spectral-ocean/three";
+import {
+  ACESFilmicToneMapping,
+  Mesh,
+  type NodeMaterial,
+  Scene,
+  Timer,
+  type Vector3,
+  WebGPURenderer,
+} from "three/webgpu";
+import { Boat } from "./boat.js";
+import type { Berth } from "./boat-physics.js";
 import { Buoys } from "./buoys.js";
 import { OrbitCamera } from "./camera.js";
 import type { Graphics } from "./device.js";
 import { checkHeight, type HeightCheck } from "./drawn-height.js";
 import { GpuClock } from "./gpu-clock.js";
+import { HelmInput } from "./helm.js";
 import { ISLAND_MOORING, Island } from "./island.js";
 import { showLegend, viewLegend } from "./legend.js";
 import {
@@ -19,11 +39,14 @@ import {
   showStopped,
   warn,
 } from "./page.js";
-import { LIVE, type Look, POSES, type State } from "./state.js";
+import { BERTHS, LIVE, type Look, POSES, type State, skyOf } from "./state.js";
+import { castShadows } from "./sun-shadow.js";
 import { ISLAND_GROUND, island } from "./terrain.js";
 
 /** The longest step in s. After a stall the sea carries on, and keeps its foam. */
 const LONGEST_FRAME = 0.1;
+/** In s. If the sea's clock is set further than this between frames, the boat is put afloat again. */
+const JUMP = 0.5;
 
 /** A configuration with a `ground` is given the island's heights. */
 async function makeSea(renderer: WebGPURenderer, config: OceanConfigInput): Promise<OceanMesh> {
@@ -32,21 +55,31 @@ async function makeSea(renderer: WebGPURenderer, config: OceanConfigInput): Prom
   return sea;
 }
 
+const homeOf = ({ ocean }: OceanMesh): Berth => (ocean.ground ? BERTHS.island : BERTHS.sea);
+
 export class Viewer extends EventTarget {
-  /** Change it freely. A change of the sky shows after `paintSky`. */
+  /** Change it freely. The sky follows it after `paintSky`, and the boat after `launchOrHaulOut`. */
   readonly look: Look;
   readonly camera: OrbitCamera;
+  readonly boat = new Boat();
+  readonly input = new HelmInput();
   /** The length of recent frames in ms. */
   frameTime = 0;
   #sea: OceanMesh;
+  #spray: OceanSpray;
+  /** The sea's clock in s after the last frame. */
+  #time: number;
   #island: Island | undefined;
   /** All that the last picture showed. A paused sea is drawn again only when that changes. */
   #shown = "";
   readonly #pixelRatio: number;
+  readonly #wakeResolution: 128 | 256;
   readonly #renderer: WebGPURenderer;
   readonly #gpuClock: GpuClock;
   readonly #scene = new Scene();
   readonly #sky: OceanSky;
+  /** Software draws no shadows of the boat and the buoys. */
+  readonly #moveShadows: ((around: Vector3) => void) | undefined;
   readonly #buoys = new Buoys();
   readonly #timer = new Timer();
   /** Settles when every change that was asked for has. */
@@ -60,17 +93,22 @@ export class Viewer extends EventTarget {
     this.#gpuClock = new GpuClock(device);
     // Software draws a quarter of the pixels each way.
     this.#pixelRatio = isSoftware ? 0.25 : Math.min(devicePixelRatio, 2);
+    this.#wakeResolution = device && !isSoftware ? 256 : 128;
     this.#sea = sea;
-    this.#sky = new OceanSky(this.#skyOptions);
-    this.#scene.add(sea, this.#sky, this.#buoys);
+    this.#sky = new OceanSky(skyOf(this.look));
+    this.#moveShadows = isSoftware ? undefined : castShadows(renderer, this.#sky);
+    this.#scene.add(this.#sky, this.#buoys, this.boat).traverse((part) => {
+      if (part instanceof Mesh && part.castShadow) this.#sky.shade(part.material as NodeMaterial);
+    });
+    this.#spray = this.#furnish(sea);
     this.#scene.environment = this.#sky.texture;
     this.camera = new OrbitCamera(renderer.domElement);
     this.camera.moveTo(state.camera);
     sea.ocean.update(state.time);
+    this.#time = state.time;
     this.#followGround();
     this.#fitWindow();
     addEventListener("resize", () => this.#fitWindow());
-    renderer.setAnimationLoop(() => this.#frame().catch((error) => this.#stop(error)));
     renderer.onDeviceLost = ({ message }) =>
       this.#stop(new CannotRun(`The graphics card was lost: ${message}`, "Reload the page."));
   }
@@ -81,7 +119,10 @@ export class Viewer extends EventTarget {
     const options = { canvas, device, forceWebGL: !device, antialias: !isSoftware };
     const renderer = new WebGPURenderer(options);
     renderer.toneMapping = ACESFilmicToneMapping;
-    return new Viewer(renderer, graphics, await makeSea(renderer, state.config), state);
+    const viewer = new Viewer(renderer, graphics, await makeSea(renderer, state.config), state);
+    await viewer.#launch(viewer.#sea, state.boat);
+    renderer.setAnimationLoop(() => viewer.#frame().catch((error) => viewer.#stop(error)));
+    return viewer;
   }
 
   get ocean(): OceanMesh["ocean"] {
@@ -99,14 +140,16 @@ export class Viewer extends EventTarget {
       time: this.ocean.time,
       look: this.look,
       camera: this.camera.pose,
+      ...(this.boat.wake && { boat: this.boat.physics.berth }),
     };
   }
 
   /** Merges a patch into the running sea. A loaded one may have no transition, and would jump. */
   configure(patch: OceanConfigInput): Promise<boolean> {
-    return this.#adjust(() => {
+    return this.#adjust(async () => {
       const transition = this.ocean.getConfig().transition ? undefined : LIVE.transition;
-      return this.ocean.configure({ transition, ...patch });
+      await this.ocean.configure({ transition, ...patch });
+      if (patch.preset) this.dispatchEvent(new Event("preset"));
     });
   }
 
@@ -122,9 +165,11 @@ export class Viewer extends EventTarget {
       const { start = 0, duration = 0, end } = sea.ocean.getConfig().transition ?? {};
       sea.ocean.update(time ?? end ?? start + duration);
       say();
-      this.#scene.remove(this.#sea).add(sea);
+      const staysPut = this.boat.wake && !sea.ocean.ground === !this.ocean.ground;
+      await this.#launch(sea, staysPut ? this.boat.physics.berth : undefined);
       this.#sea.dispose();
       this.#sea = sea;
+      this.#spray = this.#furnish(sea);
       this.dispatchEvent(new Event("load"));
     });
   }
@@ -136,9 +181,36 @@ export class Viewer extends EventTarget {
     );
   }
 
-  paintSky(): void {
-    this.#sky.set(this.#skyOptions);
+  /** Brings the sky into line with `look`, after a change of some options if any are given. */
+  paintSky(change: SkyOptions = {}): void {
+    try {
+      this.#sky.set(skyOf(this.look));
+      this.#sky.set(change);
+    } catch (error) {
+      sayError(error);
+    }
+    Object.assign(this.look, this.#sky.options);
     this.#shown = "";
+  }
+
+  /** Puts the boat in the water or takes her out, as `look.showBoat` says. */
+  launchOrHaulOut(): Promise<boolean> {
+    return this.#change(async () => {
+      say("Gating the boat's wake…", "busy");
+      await this.#launch(this.#sea);
+      say();
+    });
+  }
+
+  sendBoatHome(): void {
+    this.boat.moveTo(homeOf(this.#sea));
+    if (this.#followed) this.camera.moveTo(POSES.sea);
+  }
+
+  /** Puts the camera and the boat where a state has them. */
+  restoreView({ camera, boat }: State): void {
+    this.camera.moveTo(camera);
+    if (boat) this.boat.moveTo(boat);
   }
 
   /** Holds the drawn sea against `sample`, at the first buoy. */
@@ -148,9 +220,28 @@ export class Viewer extends EventTarget {
     return checkHeight(this.#renderer, this.#sea, x, z);
   }
 
-  get #skyOptions() {
-    const { elevationDeg, directionDeg, cloudCover } = this.look;
-    return { elevationDeg, directionDeg, cloudCover };
+  get #followed() {
+    return this.look.followBoat && this.boat.wake ? this.boat.physics : undefined;
+  }
+
+  /** Adds a sea to the scene, with all that lies on it but the boat. @returns Its spray. */
+  #furnish(sea: OceanMesh): OceanSpray {
+    const spray = new OceanSpray(sea);
+    this.#scene.add(sea, spray);
+    this.#sky.shade(sea.material);
+    sea.receiveShadow = this.#moveShadows !== undefined;
+    this.#buoys.meet(sea);
+    return spray;
+  }
+
+  /** Launches the boat if she is wanted. If her wake fails its gate, the sea runs on without her. */
+  async #launch(sea: OceanMesh, berth: Berth = homeOf(sea)): Promise<void> {
+    this.boat.haulOut();
+    if (!this.look.showBoat) return;
+    const resolution = this.#wakeResolution;
+    await this.boat.launch(sea, berth, { resolution }).catch((error: Error) => {
+      warn(`the boat was not launched: ${error.message}`);
+    });
   }
 
   /** Changes the running sea, and clears the messages and the way back, which no longer apply. */
@@ -189,8 +280,11 @@ export class Viewer extends EventTarget {
   #keepView(levelBefore: number): void {
     const { ground, level } = this.ocean;
     const placeChanged = !ground !== !this.#island;
-    if (placeChanged) this.camera.moveTo(ground ? POSES.island : POSES.sea);
-    if (!ground) this.camera.rise(level - (placeChanged ? 0 : levelBefore));
+    if (placeChanged) {
+      this.camera.moveTo(ground ? POSES.island : POSES.sea);
+      this.sendBoatHome();
+    }
+    if (!ground && !this.#followed) this.camera.rise(level - (placeChanged ? 0 : levelBefore));
   }
 
   /** The camera rises with a changing level, and the island's chart is redrawn once that settles. */
@@ -205,48 +299,62 @@ export class Viewer extends EventTarget {
     const { ground } = this.ocean;
     if (ground === this.#island?.ground) return;
     this.#island?.dispose();
-    this.#island = ground && new Island(this.#sea, ground);
+    this.#island = ground && new Island(this.#sea, ground, this.#sky);
     if (this.#island) this.#scene.add(this.#island);
     this.#buoys.moor(ground ? ISLAND_MOORING : [0, 0]);
   }
 
   async #frame(): Promise<void> {
     const elapsed = this.#timer.update().getDelta();
-    const { view, showFoam, showDetail, showBuoys, showOverlay, paused } = this.look;
-    this.camera.settle(this.ocean);
+    const { view, showFoam, showDetail, showSpray, showBuoys, showOverlay, paused } = this.look;
+    const dt = paused ? 0 : Math.min(elapsed, LONGEST_FRAME);
+    this.#sail(dt * this.ocean.getConfig().timeScale);
     const shown = JSON.stringify([
       this.look,
       this.ocean.time,
       this.camera.pose,
+      this.boat.position,
       innerWidth,
       innerHeight,
     ]);
     if (paused && shown === this.#shown) return;
     this.#shown = shown;
     this.frameTime += (1000 * elapsed - this.frameTime) / 10;
-    const dt = paused ? 0 : Math.min(elapsed, LONGEST_FRAME);
     Object.assign(this.#sea, { view, showFoam, showDetail });
     this.#buoys.visible = showBuoys;
+    this.#spray.visible = showSpray;
     this.#island?.showChart(showOverlay);
     showLegend([viewLegend(view, this.ocean), this.#island?.chart?.legend]);
     const tick = () => {
       const before = this.ocean.time;
       this.#sea.update(this.camera, dt);
-      return this.ocean.time !== before;
+      this.#time = this.ocean.time;
+      return this.#time !== before;
     };
     const levelBefore = this.ocean.level;
     await this.#gpuClock.frame(tick, () => {
       this.#followTide(levelBefore);
       if (showBuoys) this.#buoys.float(this.ocean, dt);
+      this.#sky.update(this.ocean);
+      this.#moveShadows?.(this.boat.position);
       this.#renderer.render(this.#scene, this.camera);
     });
+  }
+
+  /** Moves the boat, and the camera after her, through `dt` s of the sea's time. */
+  #sail(dt: number): void {
+    const { boat, ocean, input } = this;
+    if (Math.abs(ocean.time - this.#time) > JUMP) boat.moveTo(boat.physics.berth);
+    boat.advance(dt, input.helm);
+    const { x, z } = boat.physics.velocity;
+    input.show(boat.wake && Math.hypot(x, z));
+    this.camera.settle(ocean, this.#followed, dt);
   }
 
   #fitWindow(): void {
     this.#renderer.setPixelRatio(this.#pixelRatio);
     this.#renderer.setSize(innerWidth, innerHeight, false);
-    this.camera.aspect = innerWidth / innerHeight;
-    this.camera.updateProjectionMatrix();
+    this.camera.fit(innerWidth / innerHeight);
   }
 
   #stop(reason: unknown): void {

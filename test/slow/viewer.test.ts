@@ -6,9 +6,9 @@ import { buildSync } from "esbuild";
 import { decode } from "fast-png";
 import { createOcean, readBuoy, recordAt, recordStatistics, seaStatistics } from "spectral-ocean";
 import { build, preview } from "vite";
-import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
 import { recordTitle } from "../../demo/records.js";
-import { decodeState, encodeState, POSES } from "../../demo/state.js";
+import { BERTHS, decodeState, encodeState, POSES } from "../../demo/state.js";
 import { island } from "../../demo/terrain.js";
 import { SURFACE_DEFAULTS } from "../../src/config/surface-schema.js";
 import { describeBrowser, launch, openPage, SOFTWARE_WEBGPU } from "../support/browser.js";
@@ -47,6 +47,8 @@ NODATA
 ${[1, 4].map((peak, at) => `LOCATION ${at + 2}\n0 270 30\n${peak} 270 30\n0 270 30`).join("\n")}
 `;
 const FLAT = { resolution: 8, waves: [{ hs: 0, tp: 8 }] };
+/** Software takes long to gate a wake and to compile the boat, so she is out but for her own tests. */
+const STILL = { paused: true, showBoat: false };
 /** One pixel of sea. */
 const CORNER = { x: 4, y: 596, width: 1, height: 1 };
 
@@ -126,7 +128,7 @@ describeBrowser("the viewer, built to static files", () => {
     await serveViewer();
     browser = await launch(SOFTWARE_WEBGPU);
     ({ page, complaints } = await openPage(browser, { width: 320, height: 600 }));
-    const state = { version: 1, config: SMALL, time: 7, look: { paused: true, cloudCover: 0 } };
+    const state = { version: 1, config: SMALL, time: 7, look: { ...STILL, cloudCover: 0 } };
     await page.goto(`${address}#${await encodeState(state)}`);
     await started();
   });
@@ -301,7 +303,7 @@ describeBrowser("the viewer, built to static files", () => {
 
   test("warns of a link's misspelt field, and keeps a file that is dropped during the gate", async () => {
     const other = await openPage(browser);
-    const state = { version: 1, config: { ...FLAT, wavs: [] }, look: { paused: true } };
+    const state = { version: 1, config: { ...FLAT, wavs: [] }, look: STILL };
     await other.page.goto(`${address}#${await encodeState(state)}`);
     await other.page.waitForFunction(() => globalThis.viewer);
     expect(await warnings(other.page)).toMatch(/wavs is unknown/);
@@ -400,6 +402,43 @@ describeBrowser("the viewer, built to static files", () => {
     expect(await shownIn("place")).toMatch(/location 3/);
   });
 
+  test("keeps a record's lists, uncut, through a file that is refused, until a preset is chosen", async () => {
+    // A text that is too long gives a RangeError, which no position would mend.
+    await page.evaluate(() => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(2 ** 27 + 1).fill(49)], "long.txt"));
+      dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    });
+    await said(/long.txt has .* over the limit/);
+    expect(await control("near (lat, lon)").count()).toBe(0);
+    const isCut = await control("place")
+      .locator(".lil-display")
+      .evaluate((box) => {
+        box.append(", station 41010, 28.878° N 78.485° W, 2021-03-04T00:40:00Z");
+        return box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
+      });
+    expect(isCut).toBe(false);
+    await changing(() => control("preset").locator("select").selectOption("calm"));
+    expect(await page.locator("#record").isVisible()).toBe(false);
+  });
+
+  test("names a sky while it is that one, and refuses a value beyond the library's limits", async () => {
+    const sky = () => page.evaluate(() => viewer.look);
+    const type = async (text) => {
+      await control("cloud").locator("input").fill(text);
+      await page.keyboard.press("Enter");
+    };
+    await page.locator(".lil-title", { hasText: "Sky" }).click();
+    await control("sky").locator("select").selectOption("hazy");
+    expect([await shownIn("sky"), (await sky()).haze]).toEqual(["hazy", 0.2]);
+    await type("2");
+    await said(/^cloudCover must be/);
+    expect(await control("cloud").locator("input").inputValue()).toBe("0.15");
+    await control("cloud").locator(".lil-slider").click();
+    expect(await shownIn("sky")).toBe("…");
+    expect((await sky()).cloudCover).toBeCloseTo(0.5, 1);
+  });
+
   test.each([390, 820])("covers nothing with anything else at %d px", async (width) => {
     await page.setViewportSize({ width, height: 700 });
     await page.evaluate(() => {
@@ -481,21 +520,99 @@ describeBrowser("a browser without WebGPU", () => {
     },
   );
 
-  test("draws the viewer's sea with WebGL2, where `sample` says that it is", async () => {
-    const { page } = await openPage(browser);
-    const state = { version: 1, config: SMALL, time: 7, look: { paused: true } };
-    await page.goto(`${address}#${await encodeState(state)}`);
-    await page.waitForFunction(
-      () => globalThis.viewer || !document.querySelector("#stopped").hidden,
-    );
-    expect(await page.locator("#cause").textContent()).toBe("");
-    expect(await page.evaluate(() => viewer.ocean.report.backend)).toBe("cpu");
-    const { drawn, sampled, limit } = await page.evaluate(() => viewer.checkBuoy());
-    expect(Math.abs(drawn - sampled)).toBeLessThanOrEqual(limit);
-    // SwiftShader is software, so it gets a quarter of the page's 320 pixels.
-    expect(await page.locator("#sea").getAttribute("width")).toBe("80");
-    expect(await page.locator("#costs").textContent()).toMatch(/^FramepausedMemory/);
-    await page.close();
+  describe("with the boat", () => {
+    let page;
+    let complaints;
+    const helm = () => page.evaluate(() => viewer.input.helm);
+    const ADRIFT = { throttle: 0, steer: 0 };
+    /** The camera's place about the point that it turns on. */
+    const offset = () =>
+      page.evaluate(() => {
+        const { position, target } = viewer.state.camera;
+        return position.map((at, axis) => +(at - target[axis]).toFixed(6));
+      });
+    /** From her berth, runs the frame loop for 1.5 s of the sea's time. Gives her turn to starboard in rad. */
+    const turn = () =>
+      page.evaluate(async () => {
+        const { boat, look, ocean } = viewer;
+        viewer.sendBoatHome();
+        const [end, before] = [ocean.time + 1.5, boat.physics.berth[2]];
+        look.paused = false;
+        while (ocean.time < end) await new Promise(requestAnimationFrame);
+        look.paused = true;
+        return Math.sin(boat.physics.berth[2] - before);
+      });
+
+    beforeAll(async () => {
+      ({ page, complaints } = await openPage(browser, { width: 320, height: 320 }));
+      const state = { version: 1, config: SMALL, time: 7, look: { paused: true } };
+      await page.goto(`${address}#${await encodeState(state)}`);
+      await page.waitForFunction(
+        () => globalThis.viewer || !document.querySelector("#stopped").hidden,
+      );
+    });
+    afterAll(() => page.close());
+
+    test("draws the viewer's sea with WebGL2, where `sample` says that it is", async () => {
+      expect(await page.locator("#cause").textContent()).toBe("");
+      expect(await page.evaluate(() => viewer.ocean.report.backend)).toBe("cpu");
+      const { drawn, sampled, limit } = await page.evaluate(() => viewer.checkBuoy());
+      expect(Math.abs(drawn - sampled)).toBeLessThanOrEqual(limit);
+      // SwiftShader is software, so it gets a quarter of the page's 320 pixels.
+      expect(await page.locator("#sea").getAttribute("width")).toBe("80");
+      expect(await page.locator("#costs").textContent()).toMatch(/^FramepausedMemory/);
+    });
+
+    test("steers her by the keys, and follows her, on a sea that is opened under her", async () => {
+      complaints.length = 0;
+      // It has the same shaders, and no waves to turn her.
+      const flat = { ...SMALL, waves: [{ windSpeed: 0 }], timeScale: 4 };
+      await page.evaluate((config) => viewer.load(config), flat);
+      await page.evaluate(() => Object.assign(viewer.look, { followBoat: true }));
+      for (const key of ["w", "ArrowRight"]) await page.keyboard.down(key);
+      expect(await turn()).toBeGreaterThan(0.05);
+      const { boat, camera } = await page.evaluate(() => viewer.state);
+      expect([camera.target[0], camera.target[2]]).toEqual(
+        boat.slice(0, 2).map((at) => expect.closeTo(at, 6)),
+      );
+      expect(boat[0]).toBeLessThan(BERTHS.sea[0] - 0.5);
+      await page.keyboard.up("ArrowRight");
+      expect(await helm()).toEqual({ throttle: 1, steer: 0 });
+      await page.evaluate(() => dispatchEvent(new Event("blur")));
+      expect(await helm()).toEqual(ADRIFT);
+      await page.keyboard.up("w");
+    });
+
+    test("steers her by touch, while a second finger turns the camera", async () => {
+      const session = await page.context().newCDPSession(page);
+      const touch = (type, ...touchPoints) =>
+        session.send("Input.dispatchTouchEvent", { type, touchPoints });
+      const { x, y, width } = await page.locator("#stick").boundingBox();
+      const thumb = { id: 0, x: x + width / 2, y: y + width / 2 };
+      const before = await offset();
+      await touch("touchStart", thumb);
+      // Ahead and to port, and off the stick.
+      Object.assign(thumb, { x: x - 5, y: y - 5 });
+      await touch("touchMove", thumb);
+      await expect.poll(helm).toEqual({ throttle: 1, steer: -1 });
+      expect(await offset()).toEqual(before);
+      await touch("touchStart", thumb, { id: 1, x: 250, y: 200 });
+      await touch("touchMove", thumb, { id: 1, x: 280, y: 200 });
+      await expect.poll(offset).not.toEqual(before);
+      expect(await turn()).toBeLessThan(-0.05);
+      await touch("touchEnd");
+      await expect.poll(helm).toEqual(ADRIFT);
+    });
+
+    test("leaves the keys to a box that is typed in, and lets go of one that was held before", async () => {
+      await page.evaluate(() => document.querySelector(".lil-root > .lil-title").click());
+      await page.keyboard.down("w");
+      await page.locator(".lil-number input").first().focus();
+      await page.keyboard.up("w");
+      await page.keyboard.down("ArrowLeft");
+      expect(await helm()).toEqual(ADRIFT);
+      expect(complaints).toEqual([]);
+    });
   });
 
   test("keeps the names of narrow cascades apart in the spectrum's chart", async () => {
@@ -507,7 +624,7 @@ describeBrowser("a browser without WebGPU", () => {
     ];
     const cascades = bands.map((band, at) => ({ patchSize: [181, 83, 53][at], band }));
     const config = { resolution: 64, cascades };
-    const state = { version: 1, config, look: { paused: true, view: "height" } };
+    const state = { version: 1, config, look: { ...STILL, view: "height" } };
     await page.goto(`${address}#${await encodeState(state)}`);
     await page.waitForFunction(() => globalThis.viewer);
     await page.locator("#panel > summary").click();

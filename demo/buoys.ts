@@ -22,6 +22,7 @@ type Water = Pick<Ocean, "sample" | "ground">;
 
 export class Buoys extends Group {
   declare children: BuoyModel[];
+  #sea: OceanMesh | undefined;
   readonly #normal = new Vector3();
   readonly #leaning = new Quaternion();
 
@@ -31,8 +32,10 @@ export class Buoys extends Group {
     this.moor([0, 0]);
   }
 
-  /** Has a sea mirror them, and gather foam round them. */
+  /** Has a sea mirror them, and gather foam round them, unless it does already. */
   meet(sea: OceanMesh): void {
+    if (sea === this.#sea) return;
+    this.#sea = sea;
     for (const buoy of this.children) {
       sea.mirror(buoy);
       sea.foamAround(buoy.float, { width: 0.5 });

@@ -49,9 +49,12 @@ export class OrbitCamera extends PerspectiveCamera {
     });
   }
 
+  /** To the nanometre, so that the orbit's rounding does not pass for a move. */
   get pose(): Pose {
-    const { x, y, z } = this.position;
-    return { position: [x, y - this.#lift, z], target: this.#orbit.target.toArray() };
+    const round = (metres: number) => Number(metres.toFixed(9));
+    const point = ({ x, y, z }: Vector3, lift = 0) =>
+      [round(x), round(y - lift), round(z)] as const;
+    return { position: point(this.position, this.#lift), target: point(this.#orbit.target) };
   }
 
   moveTo({ position, target }: Pose): void {

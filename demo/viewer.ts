@@ -224,13 +224,12 @@ export class Viewer extends EventTarget {
     return this.look.followBoat && this.boat.wake ? this.boat.physics : undefined;
   }
 
-  /** Adds a sea to the scene, with all that lies on it but the boat. @returns Its spray. */
+  /** Adds a sea to the scene, under the sky's shadows. @returns Its spray. */
   #furnish(sea: OceanMesh): OceanSpray {
     const spray = new OceanSpray(sea);
     this.#scene.add(sea, spray);
     this.#sky.shade(sea.material);
     sea.receiveShadow = this.#moveShadows !== undefined;
-    this.#buoys.meet(sea);
     return spray;
   }
 
@@ -322,6 +321,7 @@ export class Viewer extends EventTarget {
     this.frameTime += (1000 * elapsed - this.frameTime) / 10;
     Object.assign(this.#sea, { view, showFoam, showDetail });
     this.#buoys.visible = showBuoys;
+    if (showBuoys) this.#buoys.meet(this.#sea);
     this.#spray.visible = showSpray;
     this.#island?.showChart(showOverlay);
     showLegend([viewLegend(view, this.ocean), this.#island?.chart?.legend]);

@@ -47,8 +47,8 @@ NODATA
 ${[1, 4].map((peak, at) => `LOCATION ${at + 2}\n0 270 30\n${peak} 270 30\n0 270 30`).join("\n")}
 `;
 const FLAT = { resolution: 8, waves: [{ hs: 0, tp: 8 }] };
-/** Software takes long to gate a wake and to compile the boat, so she is out but for her own tests. */
-const STILL = { paused: true, showBoat: false };
+/** Software is slow to gate a wake and to compile what floats or flies, so one page alone has those. */
+const STILL = { paused: true, showBoat: false, showBuoys: false, showSpray: false };
 /** One pixel of sea. */
 const CORNER = { x: 4, y: 596, width: 1, height: 1 };
 
@@ -402,6 +402,27 @@ describeBrowser("the viewer, built to static files", () => {
     expect(await shownIn("place")).toMatch(/location 3/);
   });
 
+  test.each([390, 820])("covers nothing with anything else at %d px", async (width) => {
+    await page.setViewportSize({ width, height: 700 });
+    await page.evaluate(() => {
+      document.querySelector("#panel").open = true;
+      viewer.look.view = "jacobian";
+    });
+    await framesPass();
+    const parts = await page.locator("#panels > *, footer > :visible").all();
+    const boxes = await Promise.all(parts.map((part) => part.boundingBox()));
+    expect(boxes).toHaveLength(5);
+    const apart = (a, b) => a.x + a.width <= b.x || a.y + a.height <= b.y;
+    for (const [at, box] of boxes.entries()) {
+      expect([box.x >= 0, box.x + box.width <= width, box.y + box.height <= 700]).not.toContain(
+        false,
+      );
+      for (const other of boxes.slice(at + 1))
+        expect(apart(box, other) || apart(other, box)).toBe(true);
+    }
+    await page.setViewportSize({ width: 320, height: 600 });
+  });
+
   test("keeps a record's lists, uncut, through a file that is refused, until a preset is chosen", async () => {
     // A text that is too long gives a RangeError, which no position would mend.
     await page.evaluate(() => {
@@ -437,27 +458,6 @@ describeBrowser("the viewer, built to static files", () => {
     await control("cloud").locator(".lil-slider").click();
     expect(await shownIn("sky")).toBe("…");
     expect((await sky()).cloudCover).toBeCloseTo(0.5, 1);
-  });
-
-  test.each([390, 820])("covers nothing with anything else at %d px", async (width) => {
-    await page.setViewportSize({ width, height: 700 });
-    await page.evaluate(() => {
-      document.querySelector("#panel").open = true;
-      viewer.look.view = "jacobian";
-    });
-    await framesPass();
-    const parts = await page.locator("#panels > *, footer > :visible").all();
-    const boxes = await Promise.all(parts.map((part) => part.boundingBox()));
-    expect(boxes).toHaveLength(5);
-    const apart = (a, b) => a.x + a.width <= b.x || a.y + a.height <= b.y;
-    for (const [at, box] of boxes.entries()) {
-      expect([box.x >= 0, box.x + box.width <= width, box.y + box.height <= 700]).not.toContain(
-        false,
-      );
-      for (const other of boxes.slice(at + 1))
-        expect(apart(box, other) || apart(other, box)).toBe(true);
-    }
-    await page.setViewportSize({ width: 320, height: 600 });
   });
 
   test("runs, and times the GPU", async () => {
@@ -607,7 +607,7 @@ describeBrowser("a browser without WebGPU", () => {
     test("leaves the keys to a box that is typed in, and lets go of one that was held before", async () => {
       await page.evaluate(() => document.querySelector(".lil-root > .lil-title").click());
       await page.keyboard.down("w");
-      await page.locator(".lil-number input").first().focus();
+      await page.locator(".lil-number input").first().click();
       await page.keyboard.up("w");
       await page.keyboard.down("ArrowLeft");
       expect(await helm()).toEqual(ADRIFT);

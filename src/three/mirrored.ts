@@ -12,7 +12,7 @@ const SLACK = 0.004;
 /** One box in a shader. */
 export interface BoxNodes {
   /** Half its shortest side, in m. */
-  readonly girth: Float;
+  readonly halfThickness: Float;
   /** How far in m it reaches from its middle along a direction. */
   reach(direction: Vec3): Float;
   /** Whether it holds the point at an offset from its middle, give or take some m. */
@@ -60,7 +60,7 @@ export class Mirrored {
     const along = (vector: Vec3) =>
       vec3(x.xyz.dot(vector), y.xyz.dot(vector), z.xyz.dot(vector)).abs();
     return {
-      girth: x.w.min(y.w).min(z.w),
+      halfThickness: x.w.min(y.w).min(z.w),
       reach: (direction) => along(direction).dot(halves),
       holds: (offset, slack) => along(offset).sub(halves).max(0).length().lessThanEqual(slack),
     };

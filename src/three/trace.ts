@@ -42,7 +42,7 @@ export function tracer(backdrop: Backdrop, objects: Mirrored, steps: number): Tr
           .max(clearOf(spread.first, -1))
           .max(clearOf(spread.last, 1));
         If(clear.lessThan(0), () => {
-          const thickness = box.girth.mul(rays.unseen).toVar();
+          const thickness = box.halfThickness.mul(rays.unseen).toVar();
           const own = walk(
             backdrop,
             { ...fan, ...spread },

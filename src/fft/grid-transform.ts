@@ -94,7 +94,6 @@ function transformCells(
   transform: LineTransform,
 ): void {
   const half = line.length >> 1;
-  let sizes = 0;
   // The forward transform has the negative exponent and no scale, so mode n goes in at −n. Each
   // turn takes a cell from both halves, since V8 checks each array afresh on every turn.
   const gap = (half >> 1) * step;
@@ -108,9 +107,7 @@ function transformCells(
     line[half - index + 1] = lowIm;
     line[slot] = highRe;
     line[slot + 1] = highIm;
-    sizes += Math.abs(lowRe) + Math.abs(lowIm) + Math.abs(highRe) + Math.abs(highIm);
   }
-  if (sizes === 0) return;
   const result = transform(line);
   for (let index = 0, at = first; index < half; index += 2, at += step) {
     grid[at] = result[index];

@@ -39,6 +39,8 @@ interface Work {
   readonly z: number;
   readonly images: readonly number[];
   readonly cuts: readonly number[] | undefined;
+  /** How many of `arcs` are its own. */
+  queued: number;
 }
 
 const IMAGES = [0, 1, 2, 3, 4, 5, 6, 7];
@@ -101,9 +103,12 @@ function integrateCutArc(
   return sum + integrateArc(spreading, (from + middle + half) / 2, (middle + half - from) / 2);
 }
 
-/** The Gauss nodes of an arc's images 0 and 1, and D at them and their quarter turns. */
-const nodes = new Float64Array(6);
-const samples = new Float64Array(24);
+/** A ring for `sampleQuarters`: the Gauss nodes of an arc's images 0 and 1, and their quarter turns. */
+const RING = 25;
+const MOST_ARCS = 32;
+const rings = new Float64Array(RING * MOST_ARCS);
+/** The arcs that wait to be sampled: ω, middle, half the length, and weight. */
+const arcs = new Float64Array(4 * MOST_ARCS);
 
 function addArcs(work: Work, radius: number, width: number): void {
   const { polar, parts, x, z, images, cuts } = work;
@@ -121,7 +126,7 @@ function addArcs(work: Work, radius: number, width: number): void {
   if (!(half > 0)) return;
   const weight = window * density * radius * width;
   if (sampleQuarters && images === IMAGES) {
-    addSampledArcs(work, sampleQuarters, omega, from + half, half, weight);
+    queueArc(work, omega, from + half, half, weight);
     return;
   }
   const spreading = system.spreading(omega);
@@ -134,36 +139,46 @@ function addArcs(work: Work, radius: number, width: number): void {
   }
 }
 
-/** `integrateArc` for all eight images at once, of which a sharp one goes on alone. */
-function addSampledArcs(
-  work: Work,
-  sample: QuarterSampler,
-  omega: number,
-  middle: number,
-  half: number,
-  weight: number,
-): void {
+function queueArc(work: Work, omega: number, middle: number, half: number, weight: number): void {
   if (2 * half > LONGEST_ARC) {
-    addSampledArcs(work, sample, omega, middle - half / 2, half / 2, weight);
-    addSampledArcs(work, sample, omega, middle + half / 2, half / 2, weight);
+    queueArc(work, omega, middle - half / 2, half / 2, weight);
+    queueArc(work, omega, middle + half / 2, half / 2, weight);
     return;
   }
-  const { parts, polar } = work;
-  const { direction, spreading } = polar.system;
+  const { direction } = work.polar.system;
+  const ring = RING * work.queued;
+  const arc = 4 * work.queued;
   for (let node = 0; node < 3; node++) {
     const angle = middle + (node - 1) * NODE * half;
-    nodes[node] = angle - direction;
-    nodes[3 + node] = Math.PI / 2 - angle - direction;
+    rings[ring + node] = angle - direction;
+    rings[ring + 3 + node] = Math.PI / 2 - angle - direction;
   }
-  sample(samples, 0, omega, nodes, 1);
-  for (let image = 0; image < 8; image++) {
-    const centre = samples[3 * image + 1];
-    const mean = gaussMean(centre, samples[3 * image] + samples[3 * image + 2]);
-    const arc = isSettled(mean, centre, half)
-      ? 2 * half * mean
-      : integrateArc(spreading(omega), imageAngle(image, middle) - direction, half);
-    parts[image] += weight * arc;
+  rings[ring + 6] = arcs[arc] = omega;
+  rings[ring + RING - 1] = 1;
+  arcs[arc + 1] = middle;
+  arcs[arc + 2] = half;
+  arcs[arc + 3] = weight;
+  if (++work.queued === MOST_ARCS) addQueuedArcs(work);
+}
+
+/** `integrateArc` for all eight images at once, of which a sharp one goes on alone. */
+function addQueuedArcs(work: Work): void {
+  const { parts, polar, queued } = work;
+  const { direction, spreading } = polar.system;
+  polar.sampleQuarters?.(rings, 0, RING * queued, 6);
+  for (let arc = 0, at = 0; arc < 4 * queued; arc += 4, at++) {
+    const half = arcs[arc + 2];
+    const weight = arcs[arc + 3];
+    for (let image = 0; image < 8; image++, at += 3) {
+      const centre = rings[at + 1];
+      const mean = gaussMean(centre, rings[at] + rings[at + 2]);
+      const integral = isSettled(mean, centre, half)
+        ? 2 * half * mean
+        : integrateArc(spreading(arcs[arc]), imageAngle(image, arcs[arc + 1]) - direction, half);
+      parts[image] += weight * integral;
+    }
   }
+  work.queued = 0;
 }
 
 function addPiece(work: Work, from: number, to: number): void {
@@ -194,6 +209,7 @@ function addCell(work: Work, breaks: readonly number[]): void {
       from = to;
     }
   }
+  addQueuedArcs(work);
 }
 
 /**
@@ -213,7 +229,7 @@ export function integrateCell(
   const plain =
     rays.length === 0 ? IMAGES : IMAGES.filter((image) => !rays.some((ray) => ray.image === image));
   if (plain.length > 0)
-    addCell({ polar, parts, x, z, images: plain, cuts: undefined }, polar.breaks);
+    addCell({ polar, parts, x, z, images: plain, cuts: undefined, queued: 0 }, polar.breaks);
   if (plain === IMAGES) return;
   for (const image of IMAGES) {
     if (plain.includes(image)) continue;
@@ -222,6 +238,9 @@ export function integrateCell(
       .map((angle) => imageAngle(image, angle) - polar.system.direction)
       .sort(rising);
     const ends = angles.flatMap((angle) => rayEnds(angle, x, z));
-    addCell({ polar, parts, x, z, images: [image], cuts }, [...polar.breaks, ...ends].sort(rising));
+    addCell(
+      { polar, parts, x, z, images: [image], cuts, queued: 0 },
+      [...polar.breaks, ...ends].sort(rising),
+    );
   }
 }

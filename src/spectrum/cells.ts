@@ -54,7 +54,7 @@ interface Sweep extends PolarDensity {
   readonly parts: Float64Array;
 }
 
-/** A cell's numbers: P Δk² without the window at each image's centre, and its mean round the ring. */
+/** A cell's numbers: P Δk² without the window at each image's centre, and that without D. */
 const CELL = 9;
 
 /** The index of cell (x, 0) in `cells`. */
@@ -85,8 +85,6 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
   }
 }
 
-const angles = new Float64Array(2);
-
 function sampleColumn(sweep: Sweep, x: number): void {
   const { cascade, system, step, inner, outer, sampleQuarters, cells } = sweep;
   const first = columnAt(sweep, x);
@@ -96,13 +94,13 @@ function sampleColumn(sweep: Sweep, x: number): void {
     if (radius <= inner - 2 || radius >= outer + 2) continue;
     const omega = angularFrequency(radius * step, cascade.water);
     const density = radialDensity(radius * step, omega, system, cascade) * step * step;
-    cells[at + 8] = density / (2 * Math.PI);
+    cells[at + 8] = density;
     if (density === 0) continue;
     const angle = Math.atan(z / x);
     if (sampleQuarters) {
-      angles[0] = angle - system.direction;
-      angles[1] = Math.PI / 2 - angle - system.direction;
-      sampleQuarters(cells, at, omega, angles, density);
+      cells[at] = angle - system.direction;
+      cells[at + 1] = Math.PI / 2 - angle - system.direction;
+      cells[at + 2] = omega;
       continue;
     }
     const spreading = system.spreading(omega);
@@ -111,6 +109,7 @@ function sampleColumn(sweep: Sweep, x: number): void {
         density * spreading(wrapAngle(imageAngle(image, angle) - system.direction));
     }
   }
+  sampleQuarters?.(cells, first, first + CELL * (x + 1), 2);
   joinEdges(cells, first, first + CELL * x, columnAt(sweep, x + 2) + CELL * x);
 }
 
@@ -185,7 +184,7 @@ function addImages(
  * @param last From the cell's index to its neighbour's at x − 1. `next` leads to x + 1.
  */
 function isRough(cells: Float64Array, cell: number, last: number, next: number): boolean {
-  const floor = ROUGHNESS * cells[cell + 8];
+  const floor = ROUGHNESS * (cells[cell + 8] / (2 * Math.PI));
   for (let at = cell; at < cell + 8; at++) {
     const value = cells[at];
     const around = cells[at + last] + cells[at + next] + cells[at - CELL] + cells[at + CELL];

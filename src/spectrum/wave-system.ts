@@ -24,15 +24,16 @@ export interface FrequencySpectrum {
 export type Spreading = (omega: number) => (angle: number) => number;
 
 /**
- * A faster way to one spreading's values. For the nth of `angles`, it writes `gain` · D at that angle and
- * at 1, 2 and 3 quarter turns more to `target[at + n + turns · angles.length]`. Angles need not be wrapped.
+ * A faster way to one spreading's values, on many rings round k = 0. From `first` to `end`, each ring
+ * has 4 · `count` + 1 numbers: `count` angles, which need not be wrapped, then ω, and last a gain.
+ * All but the gain become gain · D at those angles, and then at 1, 2 and 3 quarter turns more.
+ * A ring with no gain is left as it is.
  */
 export type QuarterSampler = (
-  target: Float64Array,
-  at: number,
-  omega: number,
-  angles: Float64Array,
-  gain: number,
+  rings: Float64Array,
+  first: number,
+  end: number,
+  count: number,
 ) => void;
 
 /** The spreadings that have one. */

@@ -24,10 +24,13 @@ test("decay is Math.exp to the roundings of its table, its sum and Math.exp itse
 test("Donelan and Banner's quarter turns are its plain values", () => {
   const spreading = donelanBanner(1);
   const angles = Float64Array.of(-3.9, -Math.PI / 2, -0.2, 0, 1, Math.PI, 4.7);
-  for (const omega of [0.3, 0.94, 1.2, 9]) {
-    const values = new Float64Array(1 + 4 * angles.length);
-    QUARTER_SAMPLERS.get(spreading)(values, 1, omega, angles, 4);
-    values.subarray(1).forEach((value, at) => {
+  const omegas = [0.3, 0.94, 1.2, 9];
+  const ring = (omega, gain) => [...angles, omega, ...new Array(20).fill(0), gain];
+  const rings = Float64Array.of(5, ...omegas.flatMap((omega) => ring(omega, 4)), ...ring(1, 0));
+  QUARTER_SAMPLERS.get(spreading)(rings, 1, rings.length, angles.length);
+  expect([rings[0], ...rings.subarray(-29)]).toEqual([5, ...ring(1, 0)]);
+  for (const [index, omega] of omegas.entries()) {
+    rings.subarray(1 + 29 * index, 29 * (index + 1)).forEach((value, at) => {
       const angle = angles[at % 7] + (Math.floor(at / 7) * Math.PI) / 2;
       // An angle of up to 10 rad is rounded by 8ε, which the exponent multiplies by up to 5.
       expect(Math.abs(value / 4 / spreading(omega)(wrapAngle(angle)) - 1)).toBeLessThan(

@@ -26,35 +26,44 @@ function beta(x: number): number {
 /** With f = exp(−2β|θ|), sech² βθ is 4f / (1 + f)². This is D over f / (1 + f)², given f at θ = π. */
 const scaleOf = (width: number, behind: number) => (2 * width * (1 + behind)) / (1 - behind);
 
-/** β, and f at a quarter turn, on the ring in hand. */
-const ring = new Float64Array(2);
+/**
+ * Replaces each ring's ω with β. Each exponential waits for the one before, so the work is cut into
+ * short loops, in which a processor overlaps several rings.
+ */
+function findWidths(rings: Float64Array, first: number, end: number, count: number, peak: number) {
+  for (let at = first + count; at < end; at += 4 * count + 1) {
+    if (rings[at + 3 * count] !== 0) rings[at] = beta(rings[at] / peak);
+  }
+}
 
-/** It is apart from `sampleQuarters` so that V8 has room to inline every `decay` in both. */
-function enterRing(x: number): void {
-  ring[0] = beta(x);
-  ring[1] = decay(Math.PI * ring[0]);
+/** Puts f at a quarter turn after each β, and then the ring's scale. */
+function findScales(rings: Float64Array, first: number, end: number, count: number): void {
+  for (let at = first + count; at < end; at += 4 * count + 1) {
+    const gain = rings[at + 3 * count];
+    if (gain === 0) continue;
+    const quarter = decay(Math.PI * rings[at]);
+    rings[at + 1] = quarter;
+    rings[at + 2] = gain * scaleOf(rings[at], quarter * quarter);
+  }
 }
 
 /** A quarter turn multiplies or divides f by one factor, so four angles need one exponential. */
-function sampleQuarters(
-  target: Float64Array,
-  at: number,
-  angles: Float64Array,
-  gain: number,
-): void {
-  const width = ring[0];
-  const quarter = ring[1];
-  const half = quarter * quarter;
-  const scale = gain * scaleOf(width, half);
-  const count = angles.length;
-  for (let n = 0; n < count; n++) {
-    const turns = Math.floor(angles[n] * (2 / Math.PI)) | 0;
-    const fall = decay(2 * width * (angles[n] - turns * (Math.PI / 2)));
-    const top = scale * fall;
-    target[at + n + ((4 - turns) & 3) * count] = top / (1 + fall) ** 2;
-    target[at + n + ((1 - turns) & 3) * count] = (top * quarter) / (1 + fall * quarter) ** 2;
-    target[at + n + ((2 - turns) & 3) * count] = (top * half) / (fall + half) ** 2;
-    target[at + n + ((3 - turns) & 3) * count] = (top * quarter) / (fall + quarter) ** 2;
+function sampleQuarters(rings: Float64Array, first: number, end: number, count: number): void {
+  for (let ring = first; ring < end; ring += 4 * count + 1) {
+    const width = rings[ring + count];
+    const quarter = rings[ring + count + 1];
+    const scale = rings[ring + count + 2];
+    const half = quarter * quarter;
+    if (rings[ring + 4 * count] === 0) continue;
+    for (let at = ring; at < ring + count; at++) {
+      const turns = Math.floor(rings[at] * (2 / Math.PI)) | 0;
+      const fall = decay(2 * width * (rings[at] - turns * (Math.PI / 2)));
+      const top = scale * fall;
+      rings[at + ((4 - turns) & 3) * count] = top / (1 + fall) ** 2;
+      rings[at + ((1 - turns) & 3) * count] = (top * quarter) / (1 + fall * quarter) ** 2;
+      rings[at + ((2 - turns) & 3) * count] = (top * half) / (fall + half) ** 2;
+      rings[at + ((3 - turns) & 3) * count] = (top * quarter) / (fall + quarter) ** 2;
+    }
   }
 }
 
@@ -68,9 +77,10 @@ export function donelanBanner(peak: number): Spreading {
       return (scale * fall) / (1 + fall) ** 2;
     };
   };
-  QUARTER_SAMPLERS.set(spreading, (target, at, omega, angles, gain) => {
-    enterRing(omega / peak);
-    sampleQuarters(target, at, angles, gain);
+  QUARTER_SAMPLERS.set(spreading, (...rings) => {
+    findWidths(...rings, peak);
+    findScales(...rings);
+    sampleQuarters(...rings);
   });
   return spreading;
 }

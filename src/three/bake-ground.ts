@@ -12,7 +12,7 @@ import type { GroundGrid } from "../surface/ground.js";
 import type { XZ } from "../surface/point.js";
 import { rasterize } from "./height-raster.js";
 import { parseOptions } from "./options.js";
-import { type Part, TriangleRuns } from "./triangle-runs.js";
+import { type SplitPart, TriangleRuns } from "./triangle-runs.js";
 
 /** The configuration's `ground`, in which a `center` or `size` that is left out fits the objects. */
 export interface BakeGroundOptions extends Partial<GroundConfig> {
@@ -90,7 +90,7 @@ function sinkRim({ heights, columns }: GroundGrid, floor: number): void {
 }
 
 /** A box round all the parts, in the scene's frame. It throws if one could not be a ground. */
-function* boundsOf(parts: readonly Part[]): Sliced<Box3> {
+function* boundsOf(parts: readonly SplitPart[]): Sliced<Box3> {
   const [all, box] = [new Box3(), new Box3()];
   for (const { mesh, runs, matrix } of parts) {
     for (const { bounds } of runs) {

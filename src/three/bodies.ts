@@ -14,11 +14,11 @@ import {
 import { type DistanceField, distanceField, FIELD_SIZE } from "./distance-field.js";
 import { writeHalves } from "./half-texels.js";
 import type { Float, Vec3, Vec4 } from "./nodes.js";
-import { checkRoom, cornersOf, eachInstance, isIn, MOST_OBJECTS, partsOf } from "./object-parts.js";
+import { checkRoom, cornersOf, isIn, MOST_OBJECTS } from "./object-parts.js";
 
 /** A body's rows in the uniforms: its sphere, three of its matrix, its cell and foam, and its tile. */
 const ROWS = 6;
-/** The fields in a line of the atlas. A device in compatibility mode has 1024 texels a side. */
+/** The most fields in a line of the atlas. A device in compatibility mode has 1024 texels a side. */
 const LINE = 16;
 
 /** What a body does to the sea. */
@@ -29,6 +29,8 @@ interface Effects {
 }
 
 interface Body extends Effects {
+  /** Whether it was invisible when it was given. It then stands in for its parent, and hides with it. */
+  readonly isProxy: boolean;
   /** Its triangles' coordinates. Bodies of one shape share a field. */
   readonly shape: Float32Array;
   readonly field: DistanceField;
@@ -54,8 +56,8 @@ export class Bodies {
   readonly #bodies = new Map<Object3D, Body>();
   readonly #values = Array.from({ length: ROWS * MOST_OBJECTS }, () => new Vector4());
   readonly #rows = uniformArray<"vec4">(this.#values, "vec4");
-  readonly #atlas = texture3D(atlasTexture(new Uint16Array(1), 1, 1, 1));
-  readonly #atlasSize = uniform(new Vector3());
+  readonly #atlas = texture3D(atlasOf([]));
+  readonly #atlasSize = uniform(new Vector3(1, 1, 1));
   /** The fields in the atlas. */
   #fields: DistanceField[] = [];
 
@@ -72,7 +74,7 @@ export class Bodies {
     checkRoom(object, this.#bodies);
     // Distances are in m, so the field is made at the object's size in the scene.
     const scale = new Matrix4().scale(object.getWorldScale(new Vector3()));
-    const corners = partsOf(object, scale).flatMap(eachInstance).flatMap(cornersOf);
+    const corners = cornersOf(object, scale);
     const own = new Float32Array(3 * corners.length);
     for (const [at, corner] of corners.entries()) corner.toArray(own, 3 * at);
     const { shape, field } = [...this.#bodies.values()].find((one) => isSame(one.shape, own)) ?? {
@@ -87,12 +89,12 @@ export class Bodies {
     const body = { isMask: false, foamWidth: 0, ...this.#bodies.get(object), ...effects };
     if (body.isMask && !field.isClosed) {
       throw new RangeError(
-        "a mask must be closed, and this one is open above or below: give it a lid, and no holes.",
+        "a mask must be closed, and this one is open: give it a lid and no holes, and wind all its faces alike.",
       );
     }
     const fromCells = new Matrix4().scale(field.cell).setPosition(field.corner);
     fromCells.premultiply(scale.clone().invert());
-    this.#bodies.set(object, { ...body, shape, field, fromCells });
+    this.#bodies.set(object, { ...body, isProxy: !object.visible, shape, field, fromCells });
   }
 
   delete(object: Object3D): void {
@@ -104,9 +106,10 @@ export class Bodies {
     this.#fillAtlas();
     const [matrix, middle, scale] = [new Matrix4(), new Vector3(), new Vector3()];
     let count = 0;
-    for (const [object, { field, fromCells, isMask, foamWidth }] of this.#bodies) {
+    for (const [object, { field, fromCells, isProxy, isMask, foamWidth }] of this.#bodies) {
+      if (!(isProxy || object.visible) || !isIn(scene, object)) continue;
       matrix.multiplyMatrices(object.matrixWorld, fromCells);
-      if (!isIn(scene, object) || !(Math.abs(matrix.determinant()) > 0)) continue;
+      if (!(Math.abs(matrix.determinant()) > 0)) continue;
       const [sphere, ...rows] = this.#values.slice(ROWS * count, ROWS * ++count);
       matrix.setPosition(middle.setFromMatrixPosition(matrix).sub(anchor));
       middle.setScalar((FIELD_SIZE - 1) / 2).applyMatrix4(matrix);
@@ -115,7 +118,7 @@ export class Bodies {
       const { elements } = matrix.invert().transpose();
       for (let row = 0; row < 3; row++) rows[row].fromArray(elements, 4 * row);
       rows[3].set(scale.x, scale.y, scale.z, foamWidth);
-      rows[4].set(0, ...tileOf(this.#fields.indexOf(field)), Number(isMask));
+      rows[4].set(0, ...tileOf(this.#fields.indexOf(field), this.#fields.length), Number(isMask));
     }
     this.count.value = count;
   }
@@ -155,8 +158,10 @@ export class Bodies {
   }
 
   #fillAtlas(): void {
-    if ([...this.#bodies.values()].every(({ field }) => this.#fields.includes(field))) return;
-    this.#fields = [...new Set([...this.#bodies.values()].map(({ field }) => field))];
+    const wanted = new Set([...this.#bodies.values()].map(({ field }) => field));
+    const held = this.#fields;
+    if (wanted.size === held.length && held.every((field) => wanted.has(field))) return;
+    this.#fields = [...wanted];
     const atlas = atlasOf(this.#fields);
     this.#atlas.value.dispose();
     this.#atlas.value = atlas;
@@ -169,21 +174,26 @@ const isSame = (one: Float32Array, other: Float32Array) =>
   one.length === other.length &&
   one.every((value, at) => Math.abs(value - other[at]) <= 1e-5 * Math.abs(value));
 
+/** The lines of an atlas for some fields, and the fields in each. At most 3 places are left over. */
+function layoutOf(count: number): [number, number] {
+  const lines = Math.ceil(count / LINE);
+  return [lines, Math.ceil(count / lines)];
+}
+
 /** The y and z of a field's first texel. */
-const tileOf = (index: number): [number, number] => [
-  FIELD_SIZE * Math.floor(index / LINE),
-  FIELD_SIZE * (index % LINE),
-];
+function tileOf(index: number, count: number): [number, number] {
+  const [, line] = layoutOf(count);
+  return [FIELD_SIZE * Math.floor(index / line), FIELD_SIZE * (index % line)];
+}
 
 function atlasOf(fields: readonly DistanceField[]): Data3DTexture {
   const count = fields.length;
-  const [height, depth] = [Math.ceil(count / LINE), Math.min(count, LINE)].map(
-    (tiles) => tiles * FIELD_SIZE,
-  );
+  if (count === 0) return atlasTexture(new Uint16Array(1), 1, 1, 1);
+  const [height, depth] = layoutOf(count).map((tiles) => tiles * FIELD_SIZE);
   const halves = new Uint16Array(FIELD_SIZE * height * depth);
   const slice = FIELD_SIZE ** 2;
   for (const [index, { distances }] of fields.entries()) {
-    const [y, z] = tileOf(index);
+    const [y, z] = tileOf(index, count);
     for (let at = 0; at < FIELD_SIZE; at++) {
       const first = FIELD_SIZE * (y + height * (z + at));
       writeHalves(

@@ -61,8 +61,8 @@ export function outsideMasks(bodies: Bodies, point: Vec3): Float {
   return least;
 }
 
-/** A pixel of the sea. */
-export interface Sighting {
+/** Where a pixel of the sea lies. */
+export interface SeaPixel {
   /** In m from the anchor. */
   readonly point: Vec3;
   /** From the vertices. No body is near where it is above 0. */
@@ -72,7 +72,7 @@ export interface Sighting {
 /** @param isBacking The backing lies on no wave, so it is left out wherever a mask may be in the way. */
 export function isMasked(
   bodies: Bodies,
-  { point, clearance }: Sighting,
+  { point, clearance }: SeaPixel,
   eye: Vec3,
   isBacking: Node<"bool">,
 ): Node<"bool"> {
@@ -92,7 +92,7 @@ export function isMasked(
 
 export function contactFoam(
   bodies: Bodies,
-  { point, clearance }: Sighting,
+  { point, clearance }: SeaPixel,
   noise: NoiseTable,
 ): ContactFoam {
   const near = float(0).toVar();

@@ -7,9 +7,9 @@ export const FIELD_SIZE = 48;
 const MARGIN = 1.5;
 /** The shortest side of the grid over the longest. A flat object has no thickness of its own. */
 const THINNEST = 0.02;
-/** In cells. Columns are moved this far, so that none runs along an edge of a regular mesh. */
-const ASIDE = [1.234e-4, 2.718e-4];
-/** The share of an object's columns that may end inside it, through cracks, if it counts as closed. */
+/** In cells. Points are judged this far aside, so that none lies in line with an edge of a regular mesh. */
+const ASIDE = [1.234e-4, 3.183e-4, 2.718e-4];
+/** The share of an object's inside that may see out through cracks, if it counts as closed. */
 const CRACKS = 0.01;
 /** One round along the three axes leaves errors of several cells beside a slanted face. */
 const ROUNDS = 2;
@@ -22,7 +22,7 @@ export interface DistanceField {
   /** The first point's place, and a cell's sides, in m. */
   readonly corner: Vector3;
   readonly cell: Vector3;
-  /** Whether the triangles enclose anything, with no opening above or below. */
+  /** Whether the triangles enclose anything, with no opening on any side. */
   readonly isClosed: boolean;
 }
 
@@ -41,14 +41,23 @@ export function distanceField(corners: readonly Vector3[]): DistanceField {
   ).filter((triangle) => triangle.getArea() > 0);
   const grid = { corner, cell };
   const distances = spread(offsetsNear(triangles, grid), grid);
-  return { ...grid, distances, isClosed: negateInside(distances, triangles, grid) };
+  const [byX, byY, byZ] = [0, 1, 2].map((axis) => insideAlong(axis, triangles, grid));
+  // The lines along all three axes agree on the inside of a closed shape.
+  let [agreed, disputed] = [0, 0];
+  for (let at = 0; at < distances.length; at++) {
+    if (byY[at]) distances[at] *= -1;
+    const votes = byX[at] + byY[at] + byZ[at];
+    if (votes === 3) agreed++;
+    else if (votes > 0) disputed++;
+  }
+  return { ...grid, distances, isClosed: disputed < CRACKS * agreed };
 }
 
-/** The first and last index, along each axis, of the points within some cells of a triangle's bounds. */
-function pointsAround({ a, b, c }: Triangle, { corner, cell }: Grid, cells: number) {
+/** The first and last index, along each axis, of the points within a cell of a triangle's bounds. */
+function pointsAround({ a, b, c }: Triangle, { corner, cell }: Grid) {
   const { min, max } = new Box3().setFromPoints([a, b, c]);
   const inCells = (point: Vector3, more: number) => point.sub(corner).divide(cell).addScalar(more);
-  return [inCells(min, -cells).ceil(), inCells(max, cells).floor()];
+  return [inCells(min, -1).ceil(), inCells(max, 1).floor()];
 }
 
 /** From each point within a cell of a triangle, the exact way to the nearest one. The rest are infinite. */
@@ -57,7 +66,7 @@ function offsetsNear(triangles: readonly Triangle[], grid: Grid): Float32Array {
   const offsets = new Float32Array(3 * FIELD_SIZE ** 3).fill(Infinity);
   const [plane, point, offset, known] = [new Plane(), new Vector3(), new Vector3(), new Vector3()];
   for (const triangle of triangles) {
-    const [first, last] = pointsAround(triangle, grid, 1);
+    const [first, last] = pointsAround(triangle, grid);
     const { x: a, y: b, z: c } = point.copy(triangle.getPlane(plane).normal).multiply(cell);
     const band = Math.abs(a) + Math.abs(b) + Math.abs(c);
     for (let z = first.z; z <= last.z; z++) {
@@ -108,42 +117,42 @@ function spread(offsets: Float32Array, { cell }: Grid): Float32Array {
 }
 
 /**
- * Counts the faces that each column of points passes in and out through, from below. A column that
- * does not come out as often as it goes in has no inside. Gives whether the triangles are closed.
+ * Gives 1 for each point that is inside, by the faces that its line along an axis passes in and out
+ * through. A line that does not come out as often as it goes in has no inside.
  */
-function negateInside(distances: Float32Array, triangles: readonly Triangle[], grid: Grid) {
-  const { corner, cell } = grid;
-  const crossings = new Int16Array(distances.length);
+function insideAlong(axis: number, triangles: readonly Triangle[], grid: Grid): Uint8Array {
+  // u and v run across the lines, and w along them.
+  const axes = [(axis + 1) % 3, (axis + 2) % 3, axis];
+  const [strideU, strideV, strideW] = axes.map((one) => STRIDES[one]);
+  const [corner, cell] = [grid.corner.toArray(), grid.cell.toArray()];
+  const inCells = (point: Vector3) =>
+    axes.map((one) => (point.getComponent(one) - corner[one]) / cell[one] - ASIDE[one]);
+  const crossings = new Int16Array(FIELD_SIZE ** 3);
   for (const triangle of triangles) {
-    const { a, b, c } = triangle;
-    const [first, last] = pointsAround(triangle, grid, 0.01);
-    for (let z = first.z; z <= last.z; z++) {
-      for (let x = first.x; x <= last.x; x++) {
-        const [atX, atZ] = [corner.x + (x + ASIDE[0]) * cell.x, corner.z + (z + ASIDE[1]) * cell.z];
-        const area = (p: Vector3, q: Vector3) =>
-          (p.x - atX) * (q.z - atZ) - (p.z - atZ) * (q.x - atX);
-        const [u, v, w] = [area(b, c), area(c, a), area(a, b)];
-        if (!(u * v > 0 && u * w > 0)) continue;
-        const y = Math.ceil(((u * a.y + v * b.y + w * c.y) / (u + v + w) - corner.y) / cell.y);
-        crossings[x + STRIDES[1] * y + STRIDES[2] * z] += Math.sign(u);
+    const [a, b, c] = [inCells(triangle.a), inCells(triangle.b), inCells(triangle.c)];
+    const first = (at: number) => Math.ceil(Math.min(a[at], b[at], c[at]));
+    const [lastU, lastV] = [Math.max(a[0], b[0], c[0]), Math.max(a[1], b[1], c[1])];
+    for (let v = first(1); v <= lastV; v++) {
+      for (let u = first(0); u <= lastU; u++) {
+        const area = (p: number[], q: number[]) =>
+          (p[0] - u) * (q[1] - v) - (p[1] - v) * (q[0] - u);
+        const [ofA, ofB, ofC] = [area(b, c), area(c, a), area(a, b)];
+        if (!(ofA * ofB > 0 && ofA * ofC > 0)) continue;
+        const w = Math.ceil((ofA * a[2] + ofB * b[2] + ofC * c[2]) / (ofA + ofB + ofC));
+        crossings[strideU * u + strideV * v + strideW * w] += Math.sign(ofA);
       }
     }
   }
-  let [closed, open] = [0, 0];
-  for (let z = 0; z < FIELD_SIZE; z++) {
-    for (let x = 0; x < FIELD_SIZE; x++) {
-      const inside: number[] = [];
-      let winding = 0;
-      for (let y = 0, at = x + STRIDES[2] * z; y < FIELD_SIZE; y++, at += STRIDES[1]) {
-        winding += crossings[at];
-        if (winding !== 0) inside.push(at);
-      }
-      if (winding !== 0) open++;
-      else if (inside.length > 0) {
-        closed++;
-        for (const at of inside) distances[at] *= -1;
-      }
+  const inside = new Uint8Array(crossings.length);
+  for (let line = 0; line < FIELD_SIZE ** 2; line++) {
+    const start = strideU * (line % FIELD_SIZE) + strideV * Math.floor(line / FIELD_SIZE);
+    const end = start + strideW * FIELD_SIZE;
+    let winding = 0;
+    for (let at = start; at < end; at += strideW) {
+      winding += crossings[at];
+      if (winding !== 0) inside[at] = 1;
     }
+    if (winding !== 0) for (let at = start; at < end; at += strideW) inside[at] = 0;
   }
-  return open < CRACKS * closed;
+  return inside;
 }

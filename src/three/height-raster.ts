@@ -5,7 +5,7 @@ import { EDGE_TOLERANCE } from "../ocean/ground-update.js";
 import type { Sliced } from "../spectrum/slices.js";
 import type { GroundGrid } from "../surface/ground.js";
 import type { XZ } from "../surface/point.js";
-import type { Part } from "./triangle-runs.js";
+import type { SplitPart } from "./triangle-runs.js";
 
 /** A run that spans more heights than this is drawn in bands of rows, with a pause between them. */
 const BAND = 2 ** 15;
@@ -20,7 +20,7 @@ const endAfter = (cell: number) => Math.floor(cell + EDGE_TOLERANCE) + 1;
  * @param origin Where the scene's (0, 0) lies in the grid's frame, in m.
  */
 export function* rasterize(
-  parts: readonly Part[],
+  parts: readonly SplitPart[],
   origin: XZ,
   grid: GroundGrid,
   block: Block,
@@ -51,7 +51,7 @@ export function* rasterize(
 const corners = [new Vector3(), new Vector3(), new Vector3()] as const;
 
 function drawRun(
-  { geometry: { index, attributes } }: Part["mesh"],
+  { geometry: { index, attributes } }: SplitPart["mesh"],
   start: number,
   end: number,
   toCells: Matrix4,

@@ -2,7 +2,7 @@
 import { uniform, uniformArray, vec3 } from "three/tsl";
 import { type Camera, Matrix4, type Node, type Object3D, Vector3, Vector4 } from "three/webgpu";
 import type { Float, Vec3, Vec4 } from "./nodes.js";
-import { boundsOf, checkRoom, isIn, MOST_OBJECTS, partsOf } from "./object-parts.js";
+import { boundsOf, checkRoom, isIn, MOST_OBJECTS, meshesOf } from "./object-parts.js";
 
 /** A box's rows in the uniforms: its sphere, and each axis with half the side along it. */
 const ROWS = 4;
@@ -73,7 +73,7 @@ export class Mirrored {
 
 /** The rows of an object's box, or none if it is empty or behind the camera. */
 function boxOf(object: Object3D, camera: Camera): Vector4[][] {
-  const bounds = boundsOf(partsOf(object));
+  const bounds = boundsOf(meshesOf(object));
   if (bounds.isEmpty()) return [];
   const toView = new Matrix4().multiplyMatrices(camera.matrixWorldInverse, object.matrixWorld);
   const middle = bounds.getCenter(new Vector3()).applyMatrix4(toView);

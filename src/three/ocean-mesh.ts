@@ -24,7 +24,7 @@ import { pauses } from "../spectrum/slices.js";
 import { checkPosition } from "../surface/queries.js";
 import { foamPatternBytes } from "./foam-pattern.js";
 import { OceanMaterial, readsBackdrop } from "./material.js";
-import { checkObject } from "./object-parts.js";
+import { checkObject, shapedInShader } from "./object-parts.js";
 import { Objects } from "./objects.js";
 import { parseOptions } from "./options.js";
 import { intersectSea } from "./raycast.js";
@@ -113,6 +113,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
     this.name = "ocean";
     this.ocean = ocean;
     this.frustumCulled = false;
+    shapedInShader.add(this);
     this.add(this.#volume);
     this.#bind();
     this.#follow();

@@ -35,7 +35,7 @@ export interface CellOverlayOptions {
   /** The world x and z of cell (0, 0)'s lowest corner, in m. Default (0, 0). */
   readonly origin?: readonly [number, number];
   /** A picture that each cell's colour tints, with u along x and v along z. It stays yours. */
-  readonly sprite?: Texture;
+  readonly sprite?: Texture | null;
 }
 
 /** Pixels of four bytes in sRGB, row by row, as an `ImageData` has them. */
@@ -60,9 +60,7 @@ const optionsSchema = fields({
   rows: whole(1, 4096),
   cellSize: v.optional(positive(1e6, "m"), 1),
   origin: v.optional(tuple([finite("m"), finite("m")], "a pair [x, z] in m"), [0, 0]),
-  sprite: v.optional(
-    v.custom<Texture>((value) => (value as Texture)?.isTexture, must("a texture")),
-  ),
+  sprite: v.nullish(v.custom<Texture>((value) => (value as Texture)?.isTexture, must("a texture"))),
 });
 const channel = between(0, 1);
 const colorSchema = fields({
@@ -70,8 +68,10 @@ const colorSchema = fields({
 });
 
 const FAR = 2 ** 20;
+/** The tag holds for a subclass, such as Node's `Buffer`, and for an array from another frame. */
 const isBytes = (value: unknown) =>
-  ArrayBuffer.isView(value) && /^Uint8(Clamped)?Array$/.test(value.constructor.name);
+  ArrayBuffer.isView(value) &&
+  /^Uint8(Clamped)?Array$/.test((value as Uint8Array)[Symbol.toStringTag]);
 const pixelsSchema = fields({
   width: whole(1, FAR),
   height: whole(1, FAR),
@@ -136,7 +136,7 @@ export class CellOverlay {
     return this.#sprite.value === this.#white ? undefined : this.#sprite.value;
   }
 
-  set sprite(sprite: Texture | undefined) {
+  set sprite(sprite: Texture | null | undefined) {
     this.#sprite.value = parseFields(optionsSchema.entries.sprite, sprite, "sprite") ?? this.#white;
   }
 

@@ -32,6 +32,8 @@ export class SkyMap {
     minFilter: LinearMipmapLinearFilter,
   });
   readonly #material = new NodeMaterial();
+  /** three.js keeps uniforms for each object that it has drawn, until its material is disposed of. */
+  readonly #quad = new QuadMesh(this.#material);
   readonly #weather: Weather;
 
   constructor(weather: Weather) {
@@ -58,7 +60,7 @@ export class SkyMap {
     ] as const;
     this.#target.setSize(size, size);
     renderer.setRenderTarget(this.#target);
-    new QuadMesh(this.#material).render(renderer);
+    this.#quad.render(renderer);
     renderer.setRenderTarget(...before);
   }
 

@@ -26,6 +26,7 @@ import { copyData } from "../config/data.js";
 import { checkTime } from "../ocean/clock.js";
 import { checkPosition } from "../surface/queries.js";
 import { CloudShadows } from "./cloud-shadows.js";
+import { shapedInShader } from "./object-parts.js";
 import { SkyMap } from "./sky-map.js";
 import { parseSky, type SkyOptions, type SkyPresetName, type SkySettings } from "./sky-options.js";
 import { OVERCAST, SUN_IRRADIANCE, sunlightAloft, sunlightAt } from "./sky-shader.js";
@@ -45,6 +46,7 @@ export class OceanSky extends Group {
     type: HalfFloatType,
     depthBuffer: false,
   });
+  readonly #camera = new CubeCamera(0.1, 10, this.#target);
   readonly #uniforms = {
     sun: uniform(new Vector3()),
     sunlight: uniform(new Vector3()),
@@ -64,6 +66,7 @@ export class OceanSky extends Group {
   constructor(options: SkyOptions | SkyPresetName = {}) {
     super();
     this.name = "sky";
+    shapedInShader.add(this);
     this.texture = this.#target.texture;
     this.set(options);
     this.add(this.sun, this.#background);
@@ -150,7 +153,7 @@ export class OceanSky extends Group {
     const outputs = renderer.getMRT();
     renderer.setMRT(null);
     this.#map.paint(renderer);
-    new CubeCamera(0.1, 10, this.#target).update(renderer, this.#environment);
+    this.#camera.update(renderer, this.#environment);
     renderer.setMRT(outputs);
   }
 

@@ -17,6 +17,7 @@ import { patternTexture, showPattern } from "./foam-pattern.js";
 import { throughHaze } from "./haze.js";
 import { ShadingModel, type Surroundings, sumOver, toWorld } from "./lighting.js";
 import type { Float, Vec3 } from "./nodes.js";
+import { shapedInShader } from "./object-parts.js";
 import { OceanMesh } from "./ocean-mesh.js";
 import { parseOptions } from "./options.js";
 import type { SeaNodes } from "./sea-nodes.js";
@@ -122,6 +123,7 @@ export class OceanSpray extends Mesh<BufferGeometry, NodeMaterial> {
     super(new LatticeGeometry(), new SprayMaterial());
     this.name = "spray";
     this.frustumCulled = false;
+    shapedInShader.add(this);
     this.#sea = sea;
     this.#bind(nodes);
     sea.addEventListener("dispose", this.#dispose);

@@ -185,6 +185,12 @@ describeGpu("objects in the three.js sea", () => {
     expect(whole).not.toEqual(bare);
 
     const { version } = sea.material;
+    const { texturesSize } = renderer.info.memory;
+    sea.release(piles[0]);
+    sea.release(piles[1]);
+    await see(camera);
+    // 18 shapes have become 16, each of 48³ half floats.
+    expect(texturesSize - renderer.info.memory.texturesSize).toBe(2 * 2 * 48 ** 3);
     for (const object of [pier, ...piles]) sea.release(object);
     const geometry = hull.geometry;
     hull.geometry = geometry.clone();

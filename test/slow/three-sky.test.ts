@@ -15,7 +15,7 @@ async function openSky() {
     sky.dispose();
     stage.dispose();
   });
-  return async (options) => {
+  const see = async (options) => {
     sky.set(options);
     const picture = await stage.picture(scene, cameraAt([0, 0, 0], [1, 0.6, 0], 50));
     const greens = [...picture.filter((_, at) => at % 4 === 1)];
@@ -24,11 +24,20 @@ async function openSky() {
     greens.sort((a, b) => a - b);
     return { dark: greens[100], middle: greens[1024], structure };
   };
+  return { see, memory: stage.renderer.info.memory };
 }
 
 describeGpu("the sky", () => {
+  test("takes no more memory for being painted again", async () => {
+    const { see, memory } = await openSky();
+    await see("clear");
+    const before = { ...memory };
+    await see("hazy");
+    expect({ ...memory }).toEqual(before);
+  });
+
   test("is never black, at any height of the sun, cover or haze", async () => {
-    const see = await openSky();
+    const { see } = await openSky();
     const skies = [0, 6, 90].flatMap((elevationDeg) =>
       [0, 0.6, 1].map((cloudCover) => ({ elevationDeg, cloudCover })),
     );
@@ -43,7 +52,7 @@ describeGpu("the sky", () => {
   });
 
   test("is a light grey with structure when overcast, and has more contrast in a storm", async () => {
-    const see = await openSky();
+    const { see } = await openSky();
     const [overcast, stormy] = [await see("overcast"), await see("stormy")];
     expect(overcast.dark).toBeGreaterThan(118);
     expect(overcast.structure).toBeGreaterThan(2 * (await see("clear")).structure);

@@ -94,6 +94,16 @@ test("an image fills the grid, or a rectangle that may overhang it", () => {
   expect(reds()).toEqual(["4401", "0003"]);
 });
 
+test("an image's bytes may be a Buffer, and null takes the sprite away", () => {
+  const overlay = new CellOverlay({ columns: 1, rows: 1, sprite: new DataTexture() });
+  overlay.paintImage({ width: 1, height: 1, data: Buffer.from([255, 0, 0, 255]) });
+  expect(overlay.read(0, 0)).toEqual(RED);
+  const signed = { width: 1, height: 1, data: new Int8Array(4) };
+  expect(() => overlay.paintImage(signed)).toThrow(/^image.data must be bytes/);
+  overlay.sprite = null;
+  expect(overlay.sprite).toBeUndefined();
+});
+
 describeGpu("the overlay on a material", () => {
   test("tints its sprite in each cell, in linear light, and nowhere else", async () => {
     // The sprite's half at low x is opaque, and the other is clear.

@@ -1,6 +1,5 @@
 /** The sea from above: the sky and the sun in it, the light from within it, and its foam. */
 import { float, mix, reflect, vec2, vec3 } from "three/tsl";
-import { sightInView } from "./backdrop.js";
 import type { Column } from "./column.js";
 import { ease, root, unit } from "./domain.js";
 import { type Rays, slopeDeviation } from "./fan.js";
@@ -13,7 +12,8 @@ import { facets, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
 import type { Shading } from "./shading.js";
-import type { Met, Tracer } from "./trace.js";
+import { sightInView } from "./sight.js";
+import type { Hits, Tracer } from "./trace.js";
 import { bodyColor } from "./water.js";
 
 /** The share of a light that leaves through a crest. A look, and not a law. */
@@ -61,7 +61,7 @@ export function fromAbove(
 }
 
 /** The lights, less what the objects hide of them. */
-function shadedBy(met: Met, around: Surroundings): Surroundings {
+function shadedBy(met: Hits, around: Surroundings): Surroundings {
   const lights = around.lights.map(({ direction, irradiance }) => ({
     direction,
     irradiance: irradiance.mul(met.passes(direction)),
@@ -149,6 +149,6 @@ function reflectedRays(normal: Vec3, variance: Vec2): Rays {
     mean: vec3(x, y.abs(), z),
     deviation: slopeDeviation(variance, sight).mul(2),
     // The steeper the view, the more of a hull's side lies hidden under its edge.
-    unseen: sight.y.abs(),
+    hiddenDepth: sight.y.abs(),
   };
 }

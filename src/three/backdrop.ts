@@ -1,4 +1,4 @@
-/** What was drawn before: its colour, and where it lies. */
+/** What was drawn before: its colour, and where it lies. Places on the screen are shares of the viewport. */
 import {
   cameraFar,
   cameraNear,
@@ -8,43 +8,55 @@ import {
   getViewPosition,
   ivec2,
   logarithmicDepthToViewZ,
-  mix,
-  positionView,
-  screenSize,
   screenUV,
-  vec3,
+  viewport,
   viewportTexture,
 } from "three/tsl";
 import {
-  type Camera,
+  DepthFormat,
+  DepthStencilFormat,
   DepthTexture,
   FloatType,
   FramebufferTexture,
-  type PerspectiveCamera,
+  type NodeFrame,
+  NodeMaterial,
+  type Renderer,
+  UnsignedInt248Type,
+  UnsignedIntType,
   ViewportDepthTextureNode,
 } from "three/webgpu";
-import { unit } from "./domain.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
+import { isPerspective } from "./sight.js";
 
 /** Where nothing was drawn lies this many times as far as the far plane. */
 const BEYOND = 1e4;
 
-const isPerspective = (camera: Camera | null) => (camera as PerspectiveCamera).isPerspectiveCamera;
+const pixelAt = (uv: Vec2) => ivec2(uv.mul(viewport.zw).add(viewport.xy));
 
-/** 1 for a perspective camera, and 0 for an orthographic one. */
-export const perspective = (): Float => Fn(({ camera }) => float(isPerspective(camera) ? 1 : 0))();
+/** The format and type of the depth buffer that is being drawn into. */
+function depthFormatOf(renderer: Renderer): Pick<DepthTexture, "format" | "type"> {
+  const target = renderer.getRenderTarget();
+  if (target?.depthTexture) return target.depthTexture;
+  const hasStencil = target ? target.stencilBuffer : renderer.stencil;
+  const whole = hasStencil ? UnsignedInt248Type : UnsignedIntType;
+  return {
+    format: hasStencil ? DepthStencilFormat : DepthFormat,
+    type: renderer.reversedDepthBuffer ? FloatType : whole,
+  };
+}
 
-/** The direction of sight through this pixel, in the camera's frame. */
-export const sightInView = (): Vec3 =>
-  mix(vec3(0, 0, -1), unit(positionView), perspective()).toVar();
-
-const pixelAt = (uv: Vec2) => ivec2(uv.mul(screenSize));
+/** Each target has its own copy, which must be of that target's format. */
+class DepthCopy extends ViewportDepthTextureNode {
+  override updateReference(frame: NodeFrame) {
+    const { format, type } = depthFormatOf(frame.renderer as Renderer);
+    return Object.assign(super.updateReference(frame) as DepthTexture, { format, type });
+  }
+}
 
 /** three.js copies the frame into it just before the first object that reads it. */
 export class Backdrop {
-  readonly #depthTexture = new DepthTexture(1, 1);
   readonly #color = viewportTexture(screenUV, null, new FramebufferTexture(1, 1));
-  readonly #depth = new ViewportDepthTextureNode(screenUV, null, this.#depthTexture);
+  readonly #depth = new DepthCopy(screenUV, null, new DepthTexture(1, 1));
 
   color(uv: Vec2): Vec3 {
     return this.#color.load(pixelAt(uv)).rgb;
@@ -53,8 +65,6 @@ export class Backdrop {
   /** In m, in the camera's frame. */
   position(uv: Vec2): Vec3 {
     return Fn(({ renderer, camera }) => {
-      // The copy must have the format of the renderer's own.
-      if (renderer.reversedDepthBuffer) this.#depthTexture.type = FloatType;
       const depth = this.#depth.load(pixelAt(uv)).x;
       const logarithmic = renderer.logarithmicDepthBuffer && isPerspective(camera);
       const at = (logarithmic ? fromLogarithmic(uv, depth) : fromDepth(uv, depth)).toVar();
@@ -65,6 +75,30 @@ export class Backdrop {
   dispose(): void {
     this.#color.dispose();
     this.#depth.dispose();
+  }
+}
+
+/** A material with a backdrop of its own. */
+export class BackdropMaterial extends NodeMaterial {
+  /**
+   * Reading a multisampled depth takes another shader. three.js shares shaders among targets unless
+   * some public field of the material differs.
+   */
+  multisampled = false;
+  readonly #backdrop = new Backdrop();
+
+  protected get backdrop(): Backdrop {
+    return this.#backdrop;
+  }
+
+  /** Its mesh calls this before each draw. */
+  noteTarget(renderer: Renderer): void {
+    this.multisampled = renderer.currentSamples > 1;
+  }
+
+  override dispose(): void {
+    this.#backdrop.dispose();
+    super.dispose();
   }
 }
 

@@ -1,6 +1,5 @@
 /** The sea from below: the sky in Snell's window, and around it the water's own reflection. */
 import { exp, float, mix, reflect, refract, vec2, vec3 } from "three/tsl";
-import { sightInView } from "./backdrop.js";
 import { root, unit } from "./domain.js";
 import { type Rays, slopeDeviation } from "./fan.js";
 import { type Surroundings, sumOver, toWorld } from "./lighting.js";
@@ -8,6 +7,7 @@ import type { Float, Vec3 } from "./nodes.js";
 import { facets, fresnel, REFRACTIVE_INDEX, seenSlope } from "./optics.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
+import { sightInView } from "./sight.js";
 import type { Tracer } from "./trace.js";
 import { glow } from "./water.js";
 
@@ -64,5 +64,5 @@ function refractedRays({ slope, variance }: PixelSurface): Rays {
   // Snell's law, differentiated: how far the ray turns as the facet does.
   const turn = inWater.mul(REFRACTIVE_INDEX).div(inAir.max(0.2)).sub(1).abs();
   const deviation = slopeDeviation(variance, sight).mul(turn);
-  return { mean: vec3(x, y.abs(), z), deviation, unseen: float(0.5) };
+  return { mean: vec3(x, y.abs(), z), deviation, hiddenDepth: float(0.5) };
 }

@@ -6,9 +6,9 @@ import {
   mix,
   positionView,
   refract,
-  screenUV,
   vec3,
   vec4,
+  viewportUV,
 } from "three/tsl";
 import type { Backdrop } from "./backdrop.js";
 import { ease, unit } from "./domain.js";
@@ -17,6 +17,7 @@ import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { REFRACTIVE_INDEX } from "./optics.js";
 import type { PixelSurface } from "./patch.js";
 import type { SeaNodes } from "./sea-nodes.js";
+import { sightInView } from "./sight.js";
 import { transmittance } from "./water.js";
 
 /** In m. Deeper things are bent no further: only what is on the screen can be shown. */
@@ -34,13 +35,13 @@ export interface Column {
 
 export function seeColumn(
   backdrop: Backdrop,
-  { eye, distance, slope, height, depth }: PixelSurface,
+  { eye, slope, height, depth }: PixelSurface,
   sea: SeaNodes,
 ): Column {
   const { look } = sea;
   const inward = (normal: Vec3) => refract(eye.negate(), normal, 1 / REFRACTIVE_INDEX);
   const level = inward(UP).toVar();
-  const stretch = distance.div(positionView.z).toVar();
+  const stretch = sightInView().z.reciprocal().toVar();
   /** The path in m through the water to what is drawn at a place. It is below 0 in front of the surface. */
   const pathTo = (uv: Vec2) => {
     const sight = backdrop.position(uv).z.sub(positionView.z).mul(stretch).toVar();
@@ -51,12 +52,12 @@ export function seeColumn(
     const inAir = ease(0, 0.2, rise.add(height));
     return mix(refracted, sight, inAir).min(sight).toVar();
   };
-  const straight = pathTo(screenUV);
+  const straight = pathTo(viewportUV);
   const water = depth ? straight.min(depth) : straight;
   const presence = ease(0, SOFT_EDGE, water).toVar();
   if (!sea.shading.refraction) {
     const through = transmittance(look, straight).toVar();
-    return { behind: backdrop.color(screenUV).toVar(), through, presence };
+    return { behind: backdrop.color(viewportUV).toVar(), through, presence };
   }
 
   // Only the waves' share of the bend is drawn. A level surface's would slide the whole bed.
@@ -68,7 +69,7 @@ export function seeColumn(
   // What stands in front of the water must not show in it.
   const valid = bent.greaterThan(0);
   return {
-    behind: backdrop.color(valid.select(bentUv, screenUV)).toVar(),
+    behind: backdrop.color(valid.select(bentUv, viewportUV)).toVar(),
     through: transmittance(look, valid.select(bent, straight)).toVar(),
     presence,
   };

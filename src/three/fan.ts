@@ -5,9 +5,9 @@
  * In that plane y runs on along the line of sight, and x across it. Angles are from y toward x.
  */
 import { cameraViewMatrix, vec2, vec3, vec4 } from "three/tsl";
-import { sightInView } from "./backdrop.js";
 import { ease, root, unit } from "./domain.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
+import { sightInView } from "./sight.js";
 
 /** The rays are spread as smoothstep's slope is, which ends this many deviations from its mean. */
 const FAN_REACH = Math.sqrt(5);
@@ -20,7 +20,7 @@ export interface Rays {
   /** Their standard deviation in rad, along the line of sight. */
   readonly deviation: Float;
   /** How far objects are taken to go on behind what the camera sees of them, in half their width. */
-  readonly unseen: Float;
+  readonly hiddenDepth: Float;
 }
 
 /** The standard deviation of the slopes along a line of sight. */
@@ -31,7 +31,7 @@ export function slopeDeviation(variance: Vec2, sight: Vec3): Float {
 export const toView = (direction: Vec3) => cameraViewMatrix.mul(vec4(direction, 0)).xyz.toVar();
 
 /** Rises with a direction's angle, from −1 to 1 as that runs from 0 to π. */
-export function turnOf(direction: Vec2): Float {
+export function pseudoAngle(direction: Vec2): Float {
   const halved = vec2(direction.x.max(0), direction.length().add(direction.y)).toVar();
   return halved.x.sub(halved.y).div(halved.x.add(halved.y).max(1e-12));
 }
@@ -65,8 +65,13 @@ export function fanOf({ mean, deviation }: Rays) {
         edge.subAssign(up.mul(edge.dot(up).min(0).div(up.lengthSq().max(1e-6))));
         return vec2(edge.x.max(1e-6), edge.y).toVar();
       });
-      const [low, high] = [turnOf(first).toVar(), turnOf(last).toVar()];
-      return { first, last, width, shareTo: (to: Vec2) => ease(low, high, turnOf(to)).toVar() };
+      const [low, high] = [pseudoAngle(first).toVar(), pseudoAngle(last).toVar()];
+      return {
+        first,
+        last,
+        width,
+        shareTo: (to: Vec2) => ease(low, high, pseudoAngle(to)).toVar(),
+      };
     },
   };
 }

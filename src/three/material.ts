@@ -11,13 +11,13 @@ import {
   vec3,
   vec4,
 } from "three/tsl";
-import { DoubleSide, NoBlending, type Node, type NodeBuilder, NodeMaterial } from "three/webgpu";
+import { DoubleSide, NoBlending, type Node, type NodeBuilder } from "three/webgpu";
 import { fromAbove } from "./above.js";
-import { Backdrop, sightInView } from "./backdrop.js";
+import { BackdropMaterial } from "./backdrop.js";
 import { fromBelow } from "./below.js";
 import { seeColumn } from "./column.js";
 import { isMasked } from "./contact.js";
-import { ShadingModel, type Surroundings, toWorld, UP } from "./lighting.js";
+import { ShadingModel, type Surroundings, UP } from "./lighting.js";
 import type { Vec3, Vec4 } from "./nodes.js";
 import type { Objects } from "./objects.js";
 import { footprintAt, surfaceInPixel } from "./patch.js";
@@ -36,8 +36,7 @@ const UNSEEN = 1e-3;
 export const readsBackdrop = ({ shore, shading }: SeaNodes): boolean =>
   shore !== undefined || shading.mirrors;
 
-export class OceanMaterial extends NodeMaterial {
-  readonly #backdrop = new Backdrop();
+export class OceanMaterial extends BackdropMaterial {
   #sea: SeaNodes | undefined;
   #rings: Rings | undefined;
   #objects: Objects | undefined;
@@ -94,9 +93,9 @@ export class OceanMaterial extends NodeMaterial {
   #radiance(sea: SeaNodes, around: Surroundings): Vec3 {
     const { bodies, mirrored } = this.#objects as Objects;
     const { mirrors, masks, traceSteps } = sea.shading;
-    const trace = mirrors ? tracer(this.#backdrop, mirrored, traceSteps) : undefined;
+    const trace = mirrors ? tracer(this.backdrop, mirrored, traceSteps) : undefined;
     const patch = surfaceInPixel(sea, VARYINGS, bodies);
-    const column = sea.shore && seeColumn(this.#backdrop, patch, sea);
+    const column = sea.shore && seeColumn(this.backdrop, patch, sea);
     // From above, the back of the surface shows in a fold, and where depths tie on a distant
     // crest. From below, the water hides all that is so distant.
     const isAbove = frontFacing.or(patch.squeeze.greaterThan(sea.foldSqueeze)).toVar();
@@ -115,15 +114,9 @@ export class OceanMaterial extends NodeMaterial {
       const isBacking = varying(float((this.#rings as Rings).isBacking))
         .greaterThan(0.5)
         .toVar();
-      const eye = toWorld(sightInView().negate()).toVar();
       const sighting = { point: positionLocal, clearance: VARYINGS.clearance };
-      isMasked(bodies, sighting, eye, isBacking).discard();
+      isMasked(bodies, sighting, patch.eye, isBacking).discard();
     }
     return radiance;
-  }
-
-  override dispose(): void {
-    this.#backdrop.dispose();
-    super.dispose();
   }
 }

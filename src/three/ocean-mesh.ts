@@ -210,6 +210,7 @@ export class OceanMesh<S extends Simulation = GpuSimulation> extends Mesh<
   }
 
   override onBeforeRender(renderer: unknown, scene: Scene, camera: Camera): void {
+    this.material.noteTarget(renderer as WebGPURenderer);
     this.#objects.place(scene, camera, this.position);
     if (this.#view !== "final") skipToneMapping(renderer as WebGPURenderer, scene);
   }

@@ -1,5 +1,5 @@
 /** What one pixel sees of the sea's shape: its mean slope, its roughness and its foam. */
-import { dFdx, dFdy, float, fwidth, mix, positionLocal, positionView, vec2, vec3 } from "three/tsl";
+import { dFdx, dFdy, float, fwidth, mix, positionLocal, vec2, vec3 } from "three/tsl";
 import type { Bodies } from "./bodies.js";
 import type { Filtered, Footprint } from "./cascade.js";
 import { type ContactFoam, contactFoam } from "./contact.js";
@@ -10,6 +10,7 @@ import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { jacobianOf, mapPoint, normalOf, shoalPoint } from "./point.js";
 import { type SeaNodes, widthOf } from "./sea-nodes.js";
 import type { Wash } from "./shore.js";
+import { sightInView, sightLength } from "./sight.js";
 import type { Varyings } from "./vertex.js";
 
 export interface PixelSurface {
@@ -53,7 +54,7 @@ export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings, bodies: Bodi
   const { look, ripples, shading, shore } = sea;
   const { gusts, rippleGains: gains } = fromVertex;
   const pixel = footprintAt(fromVertex.rest);
-  const distance = positionView.length().toVar();
+  const distance = sightLength();
   const bed = shore?.read(pixel.at);
   const ramp = bed?.ramp.toVar();
   const wash = bed && shore?.wash(fromVertex.unevenness, bed.depth, sea.heightRms, look);
@@ -110,7 +111,7 @@ export function surfaceInPixel(sea: SeaNodes, fromVertex: Varyings, bodies: Bodi
     : undefined;
   return {
     pixel,
-    eye: toWorld(positionView.negate()).toVar(),
+    eye: toWorld(sightInView().negate()).toVar(),
     distance,
     slope: fine.slope
       .add(spared)

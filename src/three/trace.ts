@@ -3,13 +3,13 @@
 import { float, If, Loop, positionView, vec2, vec4 } from "three/tsl";
 import type { Backdrop } from "./backdrop.js";
 import { ease } from "./domain.js";
-import { fanOf, type Rays, toView, turnOf } from "./fan.js";
+import { fanOf, pseudoAngle, type Rays, toView } from "./fan.js";
 import type { Mirrored } from "./mirrored.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { walk } from "./walk.js";
 
 /** What the rays meet. */
-export interface Met {
+export interface Hits {
   /** The share of them that meets an object, and that share times its radiance. */
   readonly cover: Float;
   readonly radiance: Vec3;
@@ -17,15 +17,15 @@ export interface Met {
   passes(light: Vec3): Float;
 }
 
-export type Tracer = (rays: Rays) => Met;
+export type Tracer = (rays: Rays) => Hits;
 
 /** @param steps How many samples cross an object, before any is halved. */
 export function tracer(backdrop: Backdrop, objects: Mirrored, steps: number): Tracer {
   return (rays) => {
     const fan = fanOf(rays);
-    const met = vec4(0).toVar();
-    /** The least and greatest turn at which an object is met. */
-    const hidden = vec2(2, -2).toVar();
+    const hits = vec4(0).toVar();
+    /** The least and greatest pseudo-angle at which an object is met. */
+    const blocked = vec2(2, -2).toVar();
     Loop(objects.count, ({ i }) => {
       const sphere = objects.sphere(i);
       const middle = sphere.xyz.sub(positionView).toVar();
@@ -42,27 +42,27 @@ export function tracer(backdrop: Backdrop, objects: Mirrored, steps: number): Tr
           .max(clearOf(spread.first, -1))
           .max(clearOf(spread.last, 1));
         If(clear.lessThan(0), () => {
-          const thickness = box.halfThickness.mul(rays.unseen).toVar();
+          const thickness = box.halfThickness.mul(rays.hiddenDepth).toVar();
           const own = walk(
             backdrop,
             { ...fan, ...spread },
             { box, middle, thickness },
             steps,
-            hidden,
+            blocked,
           );
-          met.addAssign(own.mul(met.a.oneMinus()));
+          hits.addAssign(own.mul(hits.a.oneMinus()));
         });
       });
     });
     return {
-      cover: met.a,
-      radiance: met.rgb,
+      cover: hits.a,
+      radiance: hits.rgb,
       passes(light) {
         const share = float(1).toVar();
-        If(met.a.greaterThan(0), () => {
-          const turn = turnOf(fan.inPlane(toView(light))).toVar();
-          const within = ease(-0.01, 0.01, turn.sub(hidden.x).min(hidden.y.sub(turn)));
-          share.subAssign(within.mul(ease(0, 0.15, met.a)).max(ease(0.8, 1, met.a)));
+        If(hits.a.greaterThan(0), () => {
+          const angle = pseudoAngle(fan.inPlane(toView(light))).toVar();
+          const within = ease(-0.01, 0.01, angle.sub(blocked.x).min(blocked.y.sub(angle)));
+          share.subAssign(within.mul(ease(0, 0.15, hits.a)).max(ease(0.8, 1, hits.a)));
         });
         return share;
       },

@@ -8,21 +8,22 @@ import {
   Loop,
   mix,
   positionGeometry,
-  screenUV,
   uniform,
   varying,
   vec2,
   vec3,
   vec4,
+  viewportUV,
 } from "three/tsl";
-import { type Layers, Mesh, NoBlending, NodeMaterial, PlaneGeometry } from "three/webgpu";
-import { Backdrop } from "./backdrop.js";
+import { type Layers, Mesh, NoBlending, PlaneGeometry, type Renderer } from "three/webgpu";
+import { type Backdrop, BackdropMaterial } from "./backdrop.js";
 import type { Bodies } from "./bodies.js";
 import { outsideMasks } from "./contact.js";
 import { ShadingModel, type Surroundings, toWorld } from "./lighting.js";
 import type { Float, Vec2, Vec3 } from "./nodes.js";
 import { FINEST_SPACING } from "./rings.js";
 import type { SeaNodes } from "./sea-nodes.js";
+import { sightInView, sightLength } from "./sight.js";
 import { glow, transmittance } from "./water.js";
 
 /** The waterline across the lens is found at the corners of this many cells a side. */
@@ -49,30 +50,32 @@ function submersion(sea: SeaNodes, point: Vec3): Float {
   return moved.y.sub(point.y);
 }
 
-/** The light of water with nothing in it, along a direction in the camera's frame. */
-function hazeToward(sea: SeaNodes, sight: Vec3, { daylight }: Surroundings): Vec3 {
+/** The light of water with nothing in it, toward a point in the camera's frame. */
+function hazeToward(sea: SeaNodes, point: Vec3, { daylight }: Surroundings): Vec3 {
   const { look, shore } = sea;
-  const lens = onLens(sea, screenUV).toVar();
-  const near = glow(look, shore?.read(lens.xz).depth, toWorld(sight).y).mul(daylight);
+  const lens = onLens(sea, viewportUV).toVar();
+  const near = glow(look, shore?.read(lens.xz).depth, toWorld(sightInView(point)).y).mul(daylight);
   // Daylight is scattered on down as well as absorbed, so it fades more slowly than a beam.
   return near.mul(transmittance(look, lens.y.mul(-0.5)));
 }
 
-function throughWater(sea: SeaNodes, backdrop: Backdrop, around: Surroundings): Vec3 {
-  const seen = backdrop.position(screenUV);
-  const through = transmittance(sea.look, seen.length());
-  return mix(hazeToward(sea, seen, around), backdrop.color(screenUV), through);
+function throughWater(sea: SeaNodes, around: Surroundings, backdrop: Backdrop): Vec3 {
+  const seen = backdrop.position(viewportUV);
+  const through = transmittance(sea.look, sightLength(seen));
+  return mix(hazeToward(sea, seen, around), backdrop.color(viewportUV), through);
 }
 
 const onFarPlane = (xy: Vec2) =>
   Fn(({ renderer }) => vec4(xy, renderer.reversedDepthBuffer ? 0 : 1, 1))();
 
-/** It covers the frame, wherever the lens is under water. */
-class LensMaterial extends NodeMaterial {
-  sea: SeaNodes | undefined;
-  readonly #radiance: (sea: SeaNodes, around: Surroundings) => Vec3;
+type Radiance = (sea: SeaNodes, around: Surroundings, backdrop: Backdrop) => Vec3;
 
-  constructor(name: string, radiance: (sea: SeaNodes, around: Surroundings) => Vec3) {
+/** It covers the frame, wherever the lens is under water. */
+class LensMaterial extends BackdropMaterial {
+  sea: SeaNodes | undefined;
+  readonly #radiance: Radiance;
+
+  constructor(name: string, radiance: Radiance) {
     super();
     this.#radiance = radiance;
     Object.assign(this, {
@@ -90,7 +93,9 @@ class LensMaterial extends NodeMaterial {
   override setupDepth(): void {}
 
   override setupLightingModel(): ShadingModel {
-    return new ShadingModel((around) => this.#radiance(this.sea as SeaNodes, around));
+    return new ShadingModel((around) =>
+      this.#radiance(this.sea as SeaNodes, around, this.backdrop),
+    );
   }
 }
 
@@ -98,6 +103,10 @@ class Lens extends Mesh<PlaneGeometry, LensMaterial> {
   constructor(material: LensMaterial, renderOrder: number) {
     super(new PlaneGeometry(2, 2, CELLS, CELLS), material);
     Object.assign(this, { name: material.name, frustumCulled: false, renderOrder });
+  }
+
+  override onBeforeRender(renderer: unknown): void {
+    this.material.noteTarget(renderer as Renderer);
   }
 
   override raycast(): void {}
@@ -110,26 +119,24 @@ class Lens extends Mesh<PlaneGeometry, LensMaterial> {
 }
 
 export class Volume extends Lens {
-  readonly #backdrop: Backdrop;
   /**
    * Hides the scene's background first, sample by sample. Antialiasing blends that into each
    * object's edge, which the pass over the frame would then keep as a bright fringe.
    */
   readonly #background = new Lens(
     new LensMaterial("under water, background", (sea, around) =>
-      hazeToward(sea, getViewPosition(screenUV, float(0.5), cameraProjectionMatrixInverse), around),
+      hazeToward(
+        sea,
+        getViewPosition(viewportUV, float(0.5), cameraProjectionMatrixInverse),
+        around,
+      ),
     ),
     this.renderOrder - 1,
   );
 
   /** @param layers The sea's. */
   constructor(layers: Layers) {
-    const backdrop = new Backdrop();
-    super(
-      new LensMaterial("under water", (sea, around) => throughWater(sea, backdrop, around)),
-      Number.MAX_SAFE_INTEGER,
-    );
-    this.#backdrop = backdrop;
+    super(new LensMaterial("under water", throughWater), Number.MAX_SAFE_INTEGER);
     this.material.depthTest = false;
     // Without antialiasing it shrinks to a point.
     const size = uniform(0).onRenderUpdate(({ renderer }) =>
@@ -156,7 +163,6 @@ export class Volume extends Lens {
   }
 
   override dispose(): void {
-    this.#backdrop.dispose();
     this.#background.dispose();
     super.dispose();
   }

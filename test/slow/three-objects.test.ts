@@ -1,12 +1,20 @@
 /** What the sea draws around objects, against rays traced on the CPU. */
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-import { BoxGeometry, Color, Group } from "three/webgpu";
+import {
+  BoxGeometry,
+  Color,
+  DepthTexture,
+  FloatType,
+  Group,
+  HalfFloatType,
+  OrthographicCamera,
+} from "three/webgpu";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Stage } from "../../scripts/capture-stage.js";
 import { describeBrowser, launch, openPage } from "../support/browser.js";
 import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
-import { cameraAt, HEIGHT, WIDTH } from "../three/gallery.js";
+import { cameraAt, draw, HEIGHT, reflectance, WIDTH } from "../three/gallery.js";
 import {
   block,
   judgeFoam,
@@ -90,6 +98,46 @@ describeGpu("objects in the three.js sea", () => {
       expect(complaints.filter((text) => !/running under WebGL2|GPU stall/.test(text))).toEqual([]);
       expect(failures(trials)).toEqual([]);
     });
+  });
+
+  test("one sea is drawn alike into targets of any depth format, sample count and viewport", async () => {
+    const { sea, scene, renderer } = await pond();
+    const pillar = block([2, 3.4, 1.5], [0, 0.4, 0], 0.5);
+    scene.add(pillar);
+    sea.mirror(pillar);
+    for (const from of [
+      [-5, 1.5, 6],
+      [2, -5, -3.5],
+    ]) {
+      const camera = cameraAt(from, [0.5, 0, 0], 45);
+      for (const [samples, options] of [
+        [4, {}],
+        [0, { type: HalfFloatType, inset: 32 }],
+        [0, { stencilBuffer: true }],
+        [0, { depthTexture: new DepthTexture(WIDTH, HEIGHT, FloatType) }],
+      ]) {
+        const picture = await draw(renderer, scene, sea, camera, FloatType, samples, options);
+        expect(
+          failed(judgeImage(picture, camera, pillar)),
+          `${from} ${Object.keys(options)}`,
+        ).toEqual([]);
+      }
+    }
+  });
+
+  test("an orthographic camera sees Fresnel's reflectance at one angle, and true images", async () => {
+    const { sea, scene, see } = await pond();
+    const pillar = block([2, 3.4, 1.5], [0, 0.4, 0], 0.5);
+    scene.add(pillar);
+    sea.mirror(pillar);
+    const camera = new OrthographicCamera(-6, 6, 3, -3, 0.1, 50);
+    camera.position.set(0, 6, 8);
+    camera.lookAt(0, 0, 0);
+    camera.updateMatrixWorld();
+    const picture = await see(camera);
+    expect(failed(judgeImage(picture, camera, pillar))).toEqual([]);
+    const sky = picture.filter(([red]) => red === 0).map(([, , blue]) => blue);
+    expect(worst(sky.map((blue) => blue / reflectance(0.6, 1.34) - 1))).toBeLessThan(LOST);
   });
 
   test("an image follows a moving camera, and fades where its object leaves the screen", async () => {

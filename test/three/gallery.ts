@@ -59,19 +59,40 @@ export function innermostRing(sea) {
 }
 
 /** The linear colour of each pixel, from the top left. WebGPU multisamples only half floats. */
-export async function draw(renderer, scene, sea, camera, type = FloatType, samples = 0) {
-  const target = new RenderTarget(WIDTH, HEIGHT, { type: samples ? HalfFloatType : type, samples });
+export async function draw(
+  renderer,
+  scene,
+  sea,
+  camera,
+  type = FloatType,
+  samples = 0,
+  { inset = 0, ...options } = {},
+) {
+  const target = new RenderTarget(WIDTH + 2 * inset, HEIGHT + inset, {
+    type: samples ? HalfFloatType : type,
+    samples,
+    ...options,
+  });
+  target.viewport.set(2 * inset, inset, WIDTH, HEIGHT);
   sea.update(camera);
   renderer.setRenderTarget(target);
   renderer.render(scene, camera);
-  const values = await renderer.readRenderTargetPixelsAsync(target, 0, 0, WIDTH, HEIGHT);
+  const values = await renderer.readRenderTargetPixelsAsync(
+    target,
+    2 * inset,
+    inset,
+    WIDTH,
+    HEIGHT,
+  );
   renderer.setRenderTarget(null);
   target.dispose();
   return Array.from({ length: WIDTH * HEIGHT }, (_, at) => {
     const row = Math.floor(at / WIDTH);
     const first =
       4 * ((renderer.backend.isWebGLBackend ? HEIGHT - 1 - row : row) * WIDTH + (at % WIDTH));
-    return [...values.subarray(first, first + 3)].map(samples ? DataUtils.fromHalfFloat : Number);
+    return [...values.subarray(first, first + 3)].map(
+      target.texture.type === HalfFloatType ? DataUtils.fromHalfFloat : Number,
+    );
   });
 }
 

@@ -54,7 +54,7 @@ export function heightSpectrum(modes: Modes, time: number): Float64Array {
 }
 
 /**
- * For a table of ω: the last ωt, and its cosine and sine, of each set of eight mirror images. They
+ * For a table of ω: the last ωt, and its cosine and sine, for one quadrant. Eight mirror images
  * share them, and the gate asks for the same time after every change of wind.
  */
 const lastTurns = new WeakMap<Float64Array, Float64Array>();
@@ -74,7 +74,7 @@ export function* slicedHeight(
   // e^(−i k·U t) is a factor along x times a factor along z.
   const drift = (-2 * Math.PI * time) / modes.patchSize;
   const drifts = [phasors(size, drift * current[0], gain), phasors(size, drift * current[1], 1)];
-  const turns = lastTurns.get(modes.omega) ?? new Float64Array((3 * size * (size + 2)) / 8);
+  const turns = lastTurns.get(modes.omega) ?? new Float64Array((3 * size * size) / 4);
   lastTurns.set(modes.omega, turns);
   const sums = new Float64Array(2);
   for (let z = 0; z <= reach; z++, yield) evolveRow(height, modes, time, z, drifts, turns, sums);
@@ -104,15 +104,14 @@ function evolveRow(
     const partnerRe = a[there];
     const partnerIm = a[there + 1];
     if (re === 0 && im === 0 && partnerRe === 0 && partnerIm === 0) continue;
-    const far = Math.max(Math.abs(x - centre), modeZ);
-    const near = Math.abs(x - centre) + modeZ - far;
-    const turn = 3 * (((far * (far + 1)) >> 1) + near);
+    const turn = 3 * (modeZ * centre + Math.abs(x - centre));
     const frequency = omega[here >> 1];
     const angle = frequency * time;
     if (turns[turn] !== angle || angle === 0) {
-      turns[turn] = angle;
-      turns[turn + 1] = Math.cos(angle);
-      turns[turn + 2] = Math.sin(angle);
+      const transposed = 3 * (Math.abs(x - centre) * centre + modeZ);
+      turns[turn] = turns[transposed] = angle;
+      turns[turn + 1] = turns[transposed + 1] = Math.cos(angle);
+      turns[turn + 2] = turns[transposed + 2] = Math.sin(angle);
     }
     let cos = turns[turn + 1];
     let sin = turns[turn + 2];

@@ -65,6 +65,7 @@ export function setCoefficient(
   coefficients[2 * cell + 1] = amplitude * noise[2 * cell + 1];
 }
 
+/** Two cells at a time, since V8 checks each array afresh on every turn of a loop. */
 function setCoefficients(
   coefficients: Float64Array,
   from: number,
@@ -72,8 +73,10 @@ function setCoefficients(
   variances: Float64Array,
   noise: Float64Array,
 ): void {
-  for (let cell = from; cell < to; cell++) {
+  for (let cell = from; cell < to; cell += 2) {
     if (variances[cell] !== 0) setCoefficient(coefficients, cell, variances[cell], noise);
+    if (variances[cell + 1] !== 0)
+      setCoefficient(coefficients, cell + 1, variances[cell + 1], noise);
   }
 }
 

@@ -26,6 +26,8 @@ interface Tier {
   readonly foamStreaks: boolean;
   /** How many samples of the frame cross a mirrored object. */
   readonly traceSteps: number;
+  /** How many quarters of the plumes of spray are drawn. */
+  readonly sprayQuarters: 1 | 2 | 4;
 }
 
 const TIERS: Record<Exclude<OceanShading, "auto">, Tier> = {
@@ -36,20 +38,23 @@ const TIERS: Record<Exclude<OceanShading, "auto">, Tier> = {
     skySamples: 1,
     foamStreaks: false,
     traceSteps: 6,
+    sprayQuarters: 1,
   },
   medium: {
     anisotropy: { sharp: 8, fine: 2, soft: 1 },
     facets: 4,
     skySamples: 2,
-    traceSteps: 10,
     foamStreaks: true,
+    traceSteps: 10,
+    sprayQuarters: 2,
   },
   high: {
     anisotropy: { sharp: 16, fine: 4, soft: 2 },
     facets: 4,
     skySamples: 4,
-    traceSteps: 16,
     foamStreaks: true,
+    traceSteps: 16,
+    sprayQuarters: 4,
   },
 };
 

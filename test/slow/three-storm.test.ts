@@ -61,12 +61,12 @@ async function openStorm(config = STORM) {
   const { sea, scene, stage } = await openScene(config, { width: SIDE, height: SIDE });
   const spray = new OceanSpray(sea);
   scene.add(spray, new AmbientLight(0xffffff, Math.PI));
-  sea.visible = false;
+  sea.material.visible = false;
   const camera = mapCamera(SIDE);
   // Not every device blends into floats.
   const target = new RenderTarget(SIDE, SIDE);
-  const brightness = async () => {
-    sea.update(camera);
+  const brightness = async (follow = camera) => {
+    sea.update(follow);
     stage.render(scene, camera, target);
     const bytes = await stage.renderer.readRenderTargetPixelsAsync(target, 0, 0, SIDE, SIDE);
     return [...bytes].filter((_, at) => at % 4 === 1);
@@ -124,8 +124,24 @@ describeGpu("spray", () => {
     camera.position.x = 3;
     Object.assign(camera, { left: camera.left - 3, right: camera.right - 3 });
     camera.updateProjectionMatrix();
-    // Plumes turn by 3/200 rad to face it. Plumes that were drawn afresh would differ by about 1.
+    // Only the blend between lattices moves. Plumes that were drawn afresh would differ by about 1.
     expect(changeBetween(gusty, await brightness())).toBeLessThan(0.1);
+  });
+
+  test("looks the same to an orthographic camera at any distance", async () => {
+    const { sea, scene, camera, brightness } = await openStorm();
+    await sea.ocean.configure({ surface: { visibility: 1e6 } });
+    scene.add(new DirectionalLight());
+    Object.assign(camera, { near: -500 }).updateProjectionMatrix();
+    const from = (distance) => {
+      camera.position.set(0, 0.6 * distance, 0.8 * distance);
+      camera.lookAt(0, 0, 0);
+      return brightness(mapCamera(SIDE));
+    };
+    const [near, far] = [await from(20), await from(300)];
+    expect(worst(near)).toBeGreaterThan(100);
+    // Rounding moves a byte by 1, and the haze of 280 m by 0.3. Seen from a point, they differ wholly.
+    expect(worst(near.map((value, at) => value - far[at]))).toBeLessThanOrEqual(2);
   });
 
   test("draws no triangle when there is none to show, and goes with its sea", async () => {
@@ -139,6 +155,7 @@ describeGpu("spray", () => {
     expect(all).toBeGreaterThan(0);
     for (const [object, name, off] of [
       [spray, "amount", 0],
+      [sea, "visible", false],
       [sea, "showFoam", false],
       [sea, "view", "height"],
     ]) {

@@ -40,6 +40,14 @@ function shownValue(parameter: LiveParameter<unknown>): unknown {
   return `#${new Color().setRGB(...value, SRGBColorSpace).getHexString()}`;
 }
 
+/** Its edit ends when a colour is chosen, and not only when it loses the focus. */
+class ColorPicker extends ColorController {
+  constructor(folder: GUI, holder: { value: unknown }) {
+    super(folder, holder, "value", 1);
+    this.domElement.addEventListener("change", () => this._callOnFinishChange());
+  }
+}
+
 function controllerFor(folder: GUI, holder: { value: unknown }, parameter: LiveParameter<unknown>) {
   switch (parameter.kind) {
     case "number":
@@ -47,7 +55,7 @@ function controllerFor(folder: GUI, holder: { value: unknown }, parameter: LiveP
     case "boolean":
       return new BooleanController(folder, holder, "value");
     case "color":
-      return new ColorController(folder, holder, "value", 1);
+      return new ColorPicker(folder, holder);
     case "choice":
       return new OptionController(folder, holder, "value", parameter.choices);
   }

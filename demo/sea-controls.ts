@@ -58,7 +58,7 @@ function place(parameter: Parameter, config: OceanConfig): [Folder, Control<Ocea
   const [group, inner] = id.split(".");
   return [
     "rest",
-    inner ? { parameter, group: `${group}.*`, label: `.${inner}` } : { parameter, label: id },
+    inner ? { parameter, group, label: `.${inner}` } : { parameter, group: "general", label: id },
   ];
 }
 

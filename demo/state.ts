@@ -76,7 +76,7 @@ const START: State = {
     followBoat: true,
     showOverlay: false,
     paused: false,
-    elevationDeg: 32,
+    elevationDeg: 25,
     directionDeg: 115,
     cloudCover: 0.35,
     cloudThickness: 0.4,

@@ -3,7 +3,7 @@ import type { Ocean } from "spectral-ocean";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { MathUtils, PerspectiveCamera, Vector3 } from "three/webgpu";
 import type { BoatPhysics } from "./boat-physics.js";
-import { POSES, type Pose } from "./state.js";
+import type { Pose } from "./state.js";
 import { bedAt } from "./terrain.js";
 
 /** The least height in m over the ground, which keeps the near plane out of a slope. */
@@ -109,7 +109,6 @@ export class OrbitCamera extends PerspectiveCamera {
 
   /** It keeps its side of her while she is under power. While she drifts, it keeps its bearing. */
   #follow({ position, berth: [, , heading], helm }: BoatPhysics, dt: number): void {
-    if (this.#diving) this.moveTo(POSES.sea);
     const { target } = this.#orbit;
     const offset = this.position.clone().sub(target);
     const aim = position.y + CHASE.above;

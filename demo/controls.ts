@@ -66,7 +66,11 @@ function addBoat(folder: GUI, viewer: Viewer): void {
     .add(look, "showBoat")
     .name("boat")
     .onChange(() => viewer.launchOrHaulOut());
-  folder.add(look, "followBoat").name("follow her").listen();
+  folder
+    .add(look, "followBoat")
+    .name("follow her")
+    .listen()
+    .onChange(() => viewer.closeOnBoat());
   folder.add({ home: () => viewer.sendBoatHome() }, "home").name("Back to her berth");
 }
 

@@ -186,6 +186,7 @@ export class Viewer extends EventTarget {
     try {
       this.#sky.set(skyOf(this.look));
       this.#sky.set(change);
+      say();
     } catch (error) {
       sayError(error);
     }
@@ -198,12 +199,18 @@ export class Viewer extends EventTarget {
     return this.#change(async () => {
       say("Gating the boat's wake…", "busy");
       await this.#launch(this.#sea);
+      this.closeOnBoat();
       say();
     });
   }
 
   sendBoatHome(): void {
     this.boat.moveTo(homeOf(this.#sea));
+    this.closeOnBoat();
+  }
+
+  /** If the camera follows the boat, it comes as near to her as it starts. */
+  closeOnBoat(): void {
     if (this.#followed) this.camera.moveTo(POSES.sea);
   }
 

@@ -45,7 +45,7 @@ import { ISLAND_GROUND, island } from "./terrain.js";
 
 /** The longest step in s. After a stall the sea carries on, and keeps its foam. */
 const LONGEST_FRAME = 0.1;
-/** In s. If the sea's clock is set further than this between frames, the boat is put afloat again. */
+/** In s. If the sea's clock moves further than this in a frame, the boat is put afloat again. */
 const JUMP = 0.5;
 
 /** A configuration with a `ground` is given the island's heights. */
@@ -335,12 +335,12 @@ export class Viewer extends EventTarget {
     const tick = () => {
       const before = this.ocean.time;
       this.#sea.update(this.camera, dt);
-      this.#time = this.ocean.time;
-      return this.#time !== before;
+      return this.ocean.time !== before;
     };
     const levelBefore = this.ocean.level;
     await this.#gpuClock.frame(tick, () => {
       this.#followTide(levelBefore);
+      this.#followJump();
       if (showBuoys) this.#buoys.float(this.ocean, dt);
       this.#sky.update(this.ocean);
       this.#moveShadows?.(this.boat.position);
@@ -351,11 +351,16 @@ export class Viewer extends EventTarget {
   /** Moves the boat, and the camera after her, through `dt` s of the sea's time. */
   #sail(dt: number): void {
     const { boat, ocean, input } = this;
-    if (Math.abs(ocean.time - this.#time) > JUMP) boat.moveTo(boat.physics.berth);
     boat.advance(dt, input.helm);
     const { x, z } = boat.physics.velocity;
     input.show(boat.wake && Math.hypot(x, z));
     this.camera.settle(ocean, this.#followed, dt);
+  }
+
+  #followJump(): void {
+    const { boat, ocean } = this;
+    if (Math.abs(ocean.time - this.#time) > JUMP) boat.moveTo(boat.physics.berth);
+    this.#time = ocean.time;
   }
 
   #fitWindow(): void {

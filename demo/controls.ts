@@ -3,7 +3,7 @@ import GUI from "lil-gui";
 import { type OceanConfig, type OceanConfigInput, presets, qualities } from "spectral-ocean";
 import { describeCheck } from "./drawn-height.js";
 import { saveConfig } from "./files.js";
-import { element, say, sayError } from "./page.js";
+import { element, isRoomy, say, sayError } from "./page.js";
 import { parameterControls } from "./parameter-controls.js";
 import { seaControls } from "./sea-controls.js";
 import { addSky } from "./sky-controls.js";
@@ -150,7 +150,7 @@ const FOLDERS = ["Sea", "Boat", "Shore", "View", "Sky", "Other parameters"];
 
 /** @returns The folder for the choice of a record, which is hidden until there are some. */
 export function addControls(viewer: Viewer): GUI {
-  const gui = new GUI({ title: "Controls", container: element("panels") }).open(innerWidth >= 800);
+  const gui = new GUI({ title: "Controls", container: element("panels") }).open(isRoomy());
   addNames(gui, viewer);
   const records = gui.addFolder("Record").hide();
   records.domElement.id = "record";

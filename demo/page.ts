@@ -4,6 +4,9 @@ export function element<T extends Element = HTMLElement>(id: string): T {
   return document.querySelector(`#${id}`) as T;
 }
 
+/** Whether the panel and the controls can start open, and leave the sea in sight. */
+export const isRoomy = () => innerWidth >= 800 && innerHeight >= 500;
+
 export function withText(tag: string, text: string): HTMLElement {
   return Object.assign(document.createElement(tag), { textContent: text });
 }

@@ -1,6 +1,6 @@
 /** The panel: the gates' verdict, the sea's heights and spectrum, and what it costs. */
 import type { OceanReport } from "spectral-ocean";
-import { element, fillTable, withText } from "./page.js";
+import { element, fillTable, isRoomy, withText } from "./page.js";
 import { drawSpectrum } from "./spectrum-chart.js";
 import type { Viewer } from "./viewer.js";
 
@@ -43,7 +43,7 @@ function showCosts({ ocean, gpuTimes, frameTime, look }: Viewer): void {
 export function addPanel(viewer: Viewer): void {
   const panel = element<HTMLDetailsElement>("panel");
   panel.hidden = false;
-  panel.open = innerWidth >= 800;
+  panel.open = isRoomy();
   let shown: OceanReport | undefined;
   // The report follows the sea through a change, and is otherwise the same object.
   const refresh = () => {

@@ -564,7 +564,6 @@ describeBrowser("a browser without WebGPU", () => {
     });
 
     test("steers her by the keys, and follows her, on a sea that is opened under her", async () => {
-      complaints.length = 0;
       // It has the same shaders, and no waves to turn her.
       const flat = { ...SMALL, waves: [{ windSpeed: 0 }], timeScale: 4 };
       await page.evaluate((config) => viewer.load(config), flat);
@@ -611,7 +610,9 @@ describeBrowser("a browser without WebGPU", () => {
       await page.keyboard.up("w");
       await page.keyboard.down("ArrowLeft");
       expect(await helm()).toEqual(ADRIFT);
-      expect(complaints).toEqual([]);
+      // The browser itself remarks on having no WebGPU, and on its software's speed.
+      const remarks = /No available adapters|GL Driver Message \(OpenGL, Performance/;
+      expect(complaints.filter((text) => !remarks.test(text))).toEqual([]);
     });
   });
 

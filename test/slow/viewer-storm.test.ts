@@ -1,10 +1,8 @@
 import { expect, test } from "vitest";
-import { afloat } from "./support.js";
+import { afloat } from "../demo/support.js";
 
-test("she rides out ten minutes of a storm, under power and adrift, with no relaunch", async () => {
-  // The storm's waves of 10 m and longer, which hold nearly all of its height.
-  const cascades = [{ band: [0, 0.1] }, { band: [0.1, 0.6] }, null];
-  const { ocean, boat, run } = await afloat({ preset: "storm", resolution: 64, cascades });
+test("the viewer's boat rides out ten minutes of a storm, under power and adrift, with no relaunch", async () => {
+  const { ocean, boat, run } = await afloat({ preset: "storm", quality: "low" });
   const [heights, gaps, speeds] = [[], [], []];
   const note = () => {
     const { x, y, z } = boat.position;

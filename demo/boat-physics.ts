@@ -24,12 +24,12 @@ const INERTIA = new Vector3(1 ** 2, 1.9 ** 2, 2 ** 2).multiplyScalar(MASS);
 
 /** In s. She heaves about once a second. */
 const STEP = 1 / 60;
-/** In s. Over a longer time the sea that she was in is gone, so she is put afloat in the new one. */
-const LONGEST_RUN = 0.5;
-/** In m/s and rad/s. No sea moves her so fast, so water that does is beyond the step, and she starts afresh. */
-const RUNAWAY = 150;
-/** In m. The sea has left her, as when its level jumps, if she is this far above or below where she would rest. */
-const ASTRAY = 12;
+/** In s. If the sea's time moves further at once, she is put afloat again and not stepped through it. */
+export const LONGEST_ADVANCE = 0.5;
+/** Of her speed in m/s plus her spin in rad/s. Past it the integration has diverged, and she starts afresh. */
+const DIVERGED_SPEED = 150;
+/** In m above or below where she would rest. Past it, as when the level jumps, she starts afresh. */
+const FARTHEST_FROM_REST = 12;
 /** In s. After so long on her side or upside down, as on a beach, she is set upright. */
 const LONGEST_CAPSIZE = 6;
 
@@ -40,15 +40,15 @@ export const SWING = 0.35;
 /** The time in s in which the engine and the wheel answer. */
 const HELM_TIME = 0.4;
 const PROPELLER = new Vector3(-3.3, -0.3, 0).sub(CENTRE);
-/** The propeller has its full grip once she displaces this many m³. */
-const GRIP_VOLUME = 0.5;
+/** The propeller gives its full thrust once she displaces this many m³. */
+const IMMERSED_VOLUME = 0.5;
 
-/** The points of her bottom and her sheer that the ground can bear. */
-const FEET = [0, 0.45, 0.9]
+/** The points of her bottom and her sheer that can touch the ground. */
+const CONTACTS = [0, 0.45, 0.9]
   .flatMap((along) => [0, 0.4, 1].map((up) => skin(along, up)))
   .flatMap((point) => [point, point.clone().setZ(-point.z)])
   .map((point) => point.sub(CENTRE));
-/** For each foot: N/m, N·s/m, and the depth in m past which the ground pushes no harder. */
+/** For each contact: N/m, N·s/m, and the depth in m past which the ground pushes no harder. */
 const GROUND = { stiffness: 60_000, damping: 2500, deepest: 0.4 };
 /** The coefficient of friction on wet sand, and the speed in m/s under which it fades to nothing. */
 const SAND = { friction: 0.35, creep: 0.3 };
@@ -73,11 +73,11 @@ export class BoatPhysics {
   readonly quaternion = new Quaternion();
   readonly velocity = new Vector3();
   readonly angularVelocity = new Vector3();
-  /** What the engine and the wheel have come to. */
+  /** The engine and the wheel, which lag behind what is asked of them. */
   readonly helm = { throttle: 0, steer: 0 };
   readonly #now = { position: new Vector3(), quaternion: new Quaternion() };
   readonly #before = { position: new Vector3(), quaternion: new Quaternion() };
-  /** How far in s the steps have run ahead. */
+  /** How far in s the last step lies ahead of the moment that `advance` has reached. */
   #lead = 0;
   /** How long in s she has lain over. */
   #capsized = 0;
@@ -89,7 +89,7 @@ export class BoatPhysics {
     return [this.position.x, this.position.z, Math.atan2(z, x)];
   }
 
-  /** Puts her at rest on the water, or on the ground where that is higher. */
+  /** Puts her at rest on the water, or on the ground where that is higher, with her engine stopped. */
   launch(ocean: Ocean, [x, z, heading]: Berth = this.berth, heel = 0): void {
     this.position.set(x, restingHeight(ocean, x, z), z);
     this.quaternion.setFromAxisAngle(UP, -heading);
@@ -100,13 +100,15 @@ export class BoatPhysics {
     }
     this.velocity.set(0, 0, 0);
     this.angularVelocity.set(0, 0, 0);
+    Object.assign(this.helm, { throttle: 0, steer: 0 });
     this.#lead = 0;
     this.#capsized = 0;
   }
 
   /** Runs for `dt` s of the sea's time, in the sea as it stands. */
   advance(ocean: Ocean, dt: number, helm: Helm): void {
-    if (dt > LONGEST_RUN || !this.#run(ocean, dt, helm) || this.#isLost(ocean)) this.launch(ocean);
+    if (dt > LONGEST_ADVANCE || !this.#run(ocean, dt, helm) || this.#isLost(ocean))
+      this.launch(ocean);
     const [now, before, back] = [this.#now, this.#before, this.#lead / STEP];
     this.position.lerpVectors(now.position, before.position, back);
     this.quaternion.slerpQuaternions(now.quaternion, before.quaternion, back);
@@ -119,10 +121,13 @@ export class BoatPhysics {
 
   #isLost(ocean: Ocean): boolean {
     const { x, y, z } = this.#now.position;
-    return this.#capsized > LONGEST_CAPSIZE || Math.abs(y - restingHeight(ocean, x, z)) > ASTRAY;
+    return (
+      this.#capsized > LONGEST_CAPSIZE ||
+      Math.abs(y - restingHeight(ocean, x, z)) > FARTHEST_FROM_REST
+    );
   }
 
-  /** @returns False if she ran away. */
+  /** @returns False if the integration diverged. */
   #run(ocean: Ocean, dt: number, { throttle, steer }: Helm): boolean {
     const { gravity } = ocean.getConfig();
     for (this.#lead -= dt; this.#lead < 0; this.#lead += STEP) {
@@ -132,7 +137,7 @@ export class BoatPhysics {
       if (ocean.ground) this.#addGround(ocean);
       this.#integrate();
       this.#capsized = this.#upright < 0.3 ? this.#capsized + STEP : 0;
-      if (!(this.velocity.length() + this.angularVelocity.length() < RUNAWAY)) return false;
+      if (!(this.velocity.length() + this.angularVelocity.length() < DIVERGED_SPEED)) return false;
     }
     return true;
   }
@@ -154,9 +159,9 @@ export class BoatPhysics {
   #addThrust(displaced: number): void {
     const { quaternion } = this.#now;
     const { throttle, steer } = this.helm;
-    const grip =
-      Math.min(1, displaced / GRIP_VOLUME) * MathUtils.smoothstep(this.#upright, 0.2, 0.6);
-    const thrust = new Vector3(THRUST * grip * throttle * (throttle < 0 ? ASTERN : 1), 0, 0);
+    const immersion =
+      Math.min(1, displaced / IMMERSED_VOLUME) * MathUtils.smoothstep(this.#upright, 0.2, 0.6);
+    const thrust = new Vector3(THRUST * immersion * throttle * (throttle < 0 ? ASTERN : 1), 0, 0);
     thrust.applyAxisAngle(UP, SWING * steer).applyQuaternion(quaternion);
     this.#push(thrust, PROPELLER.clone().applyQuaternion(quaternion));
   }
@@ -166,8 +171,8 @@ export class BoatPhysics {
     const haul = new Vector3(HAUL * Math.min(0, this.helm.throttle), 0, 0).applyQuaternion(
       quaternion,
     );
-    for (const foot of FEET) {
-      const arm = foot.clone().applyQuaternion(quaternion);
+    for (const contact of CONTACTS) {
+      const arm = contact.clone().applyQuaternion(quaternion);
       const { x, y, z } = arm.clone().add(position);
       const bed = bedAt(ground, x, z);
       if (y >= bed) continue;
@@ -177,13 +182,13 @@ export class BoatPhysics {
       const spring = GROUND.stiffness * Math.min(bed - y, GROUND.deepest);
       const load = Math.max(0, spring - GROUND.damping * rising);
       sliding.addScaledVector(normal, -rising);
-      const rub = -SAND.friction / Math.max(sliding.length(), SAND.creep);
-      normal.addScaledVector(sliding, rub).add(haul);
-      this.#push(normal.multiplyScalar(load), arm);
+      const friction = -SAND.friction / Math.max(sliding.length(), SAND.creep);
+      const perLoad = normal.addScaledVector(sliding, friction).add(haul);
+      this.#push(perLoad.multiplyScalar(load), arm);
     }
   }
 
-  /** Adds a force in N at an arm from her centre, which it overwrites. */
+  /** Adds a force in N that acts at `arm`, in m from her centre. It overwrites `arm`. */
   #push(force: Vector3, arm: Vector3): void {
     this.#force.add(force);
     this.#torque.add(arm.cross(force));

@@ -50,16 +50,16 @@ export class Boat extends Group {
   /** Puts her at rest on the water. */
   moveTo(berth: Berth): void {
     if (this.#afloat) this.physics.launch(this.#afloat.sea.ocean, berth);
-    this.#follow();
+    this.#applyPose();
   }
 
   /** Call it before the sea passes the same `dt`, in s of the sea's time. */
   advance(dt: number, helm: Helm): void {
     if (this.#afloat) this.physics.advance(this.#afloat.sea.ocean, dt, helm);
-    this.#follow();
+    this.#applyPose();
   }
 
-  #follow(): void {
+  #applyPose(): void {
     const { position, quaternion, helm } = this.physics;
     this.position.copy(position);
     this.quaternion.copy(quaternion);

@@ -1,13 +1,13 @@
 /** The camera that turns about a point or the boat, rides the tide and stops at the ground. */
 import type { Ocean } from "spectral-ocean";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { MathUtils, PerspectiveCamera, Vector3 } from "three/webgpu";
+import { MathUtils, Object3D, PerspectiveCamera, Vector3 } from "three/webgpu";
 import type { BoatPhysics } from "./boat-physics.js";
-import type { Pose } from "./state.js";
+import { BERTHS, POSES, type Pose } from "./state.js";
 import { bedAt } from "./terrain.js";
 
 /** The least height in m over the ground, which keeps the near plane out of a slope. */
-const CLEARANCE = 0.7;
+const GROUND_CLEARANCE = 0.7;
 
 /** In degrees: the view's height, and the least width, which a tall screen opens it to. */
 const FIELD = { height: 50, leastWidth: 38 };
@@ -17,7 +17,7 @@ const CHASE = { above: 1.6, lag: 1.5 };
 /** The times in s in which it follows her heave and her turns. */
 const [HEAVE_TIME, TURN_TIME] = [0.8, 1.2];
 /** How far in m it keeps above the water while it follows her from above. */
-const FREEBOARD = 1.2;
+const CREST_CLEARANCE = 1.2;
 
 /** The view from below is taken on this line, which leads from the island's buoy out to sea. */
 const DIVE = { fromX: 135, toX: 280, z: 35 };
@@ -25,10 +25,18 @@ const DIVE = { fromX: 135, toX: 280, z: 35 };
 /** A pose under the troughs and over the bed, as near the shore as there is room for one. */
 export function poseBelow({ ground, level, report }: Ocean): Pose {
   // Three quarters of Hs is three RMS heights, which one trough in a hundred reaches.
-  const y = level - Math.max(1.6, 0.75 * report.hs.represented + CLEARANCE);
+  const y = level - Math.max(1.6, 0.75 * report.hs.represented + GROUND_CLEARANCE);
   let x = DIVE.fromX;
-  while (x < DIVE.toX && bedAt(ground, x, DIVE.z) > y - 2 * CLEARANCE) x++;
+  while (x < DIVE.toX && bedAt(ground, x, DIVE.z) > y - 2 * GROUND_CLEARANCE) x++;
   return { position: [x, y, DIVE.z], target: [x - 15, y - 0.6, DIVE.z + 5] };
+}
+
+/** The starting view of the boat, turned to her heading in rad. Following her then carries it to her. */
+export function poseAstern(heading: number): Pose {
+  const { position, target } = POSES.sea;
+  const offset = new Vector3(...position).sub(new Vector3(...target));
+  offset.applyAxisAngle(Object3D.DEFAULT_UP, BERTHS.sea[2] - heading);
+  return { position: offset.add(new Vector3(...target)).toArray(), target };
 }
 
 export class OrbitCamera extends PerspectiveCamera {
@@ -101,7 +109,10 @@ export class OrbitCamera extends PerspectiveCamera {
     }
     this.#orbit.update();
     const { position } = this;
-    position.y = Math.max(position.y, bedAt(ocean.ground, position.x, position.z) + CLEARANCE);
+    position.y = Math.max(
+      position.y,
+      bedAt(ocean.ground, position.x, position.z) + GROUND_CLEARANCE,
+    );
     this.#lift = boat ? this.#overCrests(ocean) : 0;
     position.y += this.#lift;
     this.lookAt(this.#orbit.target);
@@ -117,12 +128,12 @@ export class OrbitCamera extends PerspectiveCamera {
       target.y = aim;
     }
     const turned = heading - this.#chase.heading;
-    const owed =
+    const remaining =
       this.#chase.turn + Math.atan2(Math.sin(turned), Math.cos(turned)) * Math.abs(helm.throttle);
-    this.#chase = { heading, turn: MathUtils.damp(owed, 0, 1 / TURN_TIME, dt) };
+    this.#chase = { heading, turn: MathUtils.damp(remaining, 0, 1 / TURN_TIME, dt) };
     const y = MathUtils.damp(target.y, aim, 1 / HEAVE_TIME, dt);
     target.copy(position).setY(MathUtils.clamp(y, aim - CHASE.lag, aim + CHASE.lag));
-    this.position.copy(target).add(offset.applyAxisAngle(this.up, this.#chase.turn - owed));
+    this.position.copy(target).add(offset.applyAxisAngle(this.up, this.#chase.turn - remaining));
   }
 
   /** The lift in m that keeps it out of the waves, and able to see over those half-way to its target. */
@@ -132,7 +143,7 @@ export class OrbitCamera extends PerspectiveCamera {
     const share = MathUtils.smoothstep(this.position.y - target.y, -1, 0);
     const lifts = [1, 0.5].map((along) => {
       const { x, y, z } = new Vector3().lerpVectors(target, this.position, along);
-      return (ocean.sampleHeight(x, z) - y) / along + FREEBOARD;
+      return (ocean.sampleHeight(x, z) - y) / along + CREST_CLEARANCE;
     });
     return share * Math.max(0, ...lifts);
   }

@@ -86,8 +86,8 @@ const START: State = {
   camera: POSES.sea,
 };
 
-/** A link that says nothing of the boat or the clouds' shadows keeps the camera and the light that it had. */
-const UNSAID: Look = {
+/** For the fields that a link lacks. One without the boat or cloud shadows keeps its camera and its light. */
+const LINK_DEFAULTS: Look = {
   ...START.look,
   followBoat: false,
   shadows: { ...START.look.shadows, enabled: false },
@@ -126,7 +126,7 @@ export async function decodeState(hash: string): Promise<State> {
   if (saved.version !== 1) {
     throw new CannotRun("This link was made by a newer viewer.", "Open it in that one.");
   }
-  const state = { ...START, ...saved, look: { ...UNSAID, ...saved.look } };
+  const state = { ...START, ...saved, look: { ...LINK_DEFAULTS, ...saved.look } };
   const { camera, boat = BERTHS.sea } = state;
   if (![camera?.position, camera?.target, boat].every(isPoint)) throw damaged();
   return state;

@@ -20,9 +20,9 @@ import {
   WebGPURenderer,
 } from "three/webgpu";
 import { Boat } from "./boat.js";
-import type { Berth } from "./boat-physics.js";
+import { type Berth, LONGEST_ADVANCE } from "./boat-physics.js";
 import { Buoys } from "./buoys.js";
-import { OrbitCamera } from "./camera.js";
+import { OrbitCamera, poseAstern } from "./camera.js";
 import type { Graphics } from "./device.js";
 import { checkHeight, type HeightCheck } from "./drawn-height.js";
 import { GpuClock } from "./gpu-clock.js";
@@ -45,8 +45,6 @@ import { ISLAND_GROUND, island } from "./terrain.js";
 
 /** The longest step in s. After a stall the sea carries on, and keeps its foam. */
 const LONGEST_FRAME = 0.1;
-/** In s. If the sea's clock moves further than this in a frame, the boat is put afloat again. */
-const JUMP = 0.5;
 
 /** A configuration with a `ground` is given the island's heights. */
 async function makeSea(renderer: WebGPURenderer, config: OceanConfigInput): Promise<OceanMesh> {
@@ -71,7 +69,7 @@ export class Viewer extends EventTarget {
   #time: number;
   #island: Island | undefined;
   /** All that the last picture showed. A paused sea is drawn again only when that changes. */
-  #shown = "";
+  #lastFrameKey = "";
   readonly #pixelRatio: number;
   readonly #wakeResolution: 128 | 256;
   readonly #renderer: WebGPURenderer;
@@ -100,7 +98,7 @@ export class Viewer extends EventTarget {
     this.#scene.add(this.#sky, this.#buoys, this.boat).traverse((part) => {
       if (part instanceof Mesh && part.castShadow) this.#sky.shade(part.material as NodeMaterial);
     });
-    this.#spray = this.#furnish(sea);
+    this.#spray = this.#addSea(sea);
     this.#scene.environment = this.#sky.texture;
     this.camera = new OrbitCamera(renderer.domElement);
     this.camera.moveTo(state.camera);
@@ -169,7 +167,7 @@ export class Viewer extends EventTarget {
       await this.#launch(sea, staysPut ? this.boat.physics.berth : undefined);
       this.#sea.dispose();
       this.#sea = sea;
-      this.#spray = this.#furnish(sea);
+      this.#spray = this.#addSea(sea);
       this.dispatchEvent(new Event("load"));
     });
   }
@@ -191,7 +189,7 @@ export class Viewer extends EventTarget {
       sayError(error);
     }
     Object.assign(this.look, this.#sky.options);
-    this.#shown = "";
+    this.#lastFrameKey = "";
   }
 
   /** Puts the boat in the water or takes her out, as `look.showBoat` says. */
@@ -209,9 +207,9 @@ export class Viewer extends EventTarget {
     this.closeOnBoat();
   }
 
-  /** If the camera follows the boat, it comes as near to her as it starts. */
+  /** If the camera follows the boat, it goes astern of her, as near as it starts. */
   closeOnBoat(): void {
-    if (this.#followed) this.camera.moveTo(POSES.sea);
+    if (this.#followed) this.camera.moveTo(poseAstern(this.#followed.berth[2]));
   }
 
   /** Puts the camera and the boat where a state has them. */
@@ -231,8 +229,13 @@ export class Viewer extends EventTarget {
     return this.look.followBoat && this.boat.wake ? this.boat.physics : undefined;
   }
 
+  /** Whether the sea has gained or lost its ground, and the scene has yet to follow. */
+  get #islandIsStale(): boolean {
+    return !this.ocean.ground !== !this.#island;
+  }
+
   /** Adds a sea to the scene, under the sky's shadows. @returns Its spray. */
-  #furnish(sea: OceanMesh): OceanSpray {
+  #addSea(sea: OceanMesh): OceanSpray {
     const spray = new OceanSpray(sea);
     this.#scene.add(sea, spray);
     this.#sky.shade(sea.material);
@@ -274,7 +277,7 @@ export class Viewer extends EventTarget {
         // The same ocean's level changes gradually, and each frame follows it.
         this.#keepView(ocean === this.ocean ? ocean.level : level);
         this.#followGround();
-        this.#shown = "";
+        this.#lastFrameKey = "";
         this.dispatchEvent(new Event("sea"));
       }
     });
@@ -285,7 +288,7 @@ export class Viewer extends EventTarget {
   /** Keeps the camera out of the island, in sight of the buoys and as high over the open sea. */
   #keepView(levelBefore: number): void {
     const { ground, level } = this.ocean;
-    const placeChanged = !ground !== !this.#island;
+    const placeChanged = this.#islandIsStale;
     if (placeChanged) {
       this.camera.moveTo(ground ? POSES.island : POSES.sea);
       this.sendBoatHome();
@@ -295,9 +298,8 @@ export class Viewer extends EventTarget {
 
   /** The camera rises with a changing level, and the island's chart is redrawn once that settles. */
   #followTide(levelBefore: number): void {
-    const { ground, level } = this.ocean;
-    if (!ground !== !this.#island) return; // A change is under way, and will see to both.
-    if (level === levelBefore) this.#followGround();
+    if (this.#islandIsStale) return; // A change is under way, and will see to both.
+    if (this.ocean.level === levelBefore) this.#followGround();
     else this.#keepView(levelBefore);
   }
 
@@ -315,7 +317,7 @@ export class Viewer extends EventTarget {
     const { view, showFoam, showDetail, showSpray, showBuoys, showOverlay, paused } = this.look;
     const dt = paused ? 0 : Math.min(elapsed, LONGEST_FRAME);
     this.#sail(dt * this.ocean.getConfig().timeScale);
-    const shown = JSON.stringify([
+    const frameKey = JSON.stringify([
       this.look,
       this.ocean.time,
       this.camera.pose,
@@ -323,8 +325,8 @@ export class Viewer extends EventTarget {
       innerWidth,
       innerHeight,
     ]);
-    if (paused && shown === this.#shown) return;
-    this.#shown = shown;
+    if (paused && frameKey === this.#lastFrameKey) return;
+    this.#lastFrameKey = frameKey;
     this.frameTime += (1000 * elapsed - this.frameTime) / 10;
     Object.assign(this.#sea, { view, showFoam, showDetail });
     this.#buoys.visible = showBuoys;
@@ -340,7 +342,7 @@ export class Viewer extends EventTarget {
     const levelBefore = this.ocean.level;
     await this.#gpuClock.frame(tick, () => {
       this.#followTide(levelBefore);
-      this.#followJump();
+      this.#time = this.ocean.time;
       if (showBuoys) this.#buoys.float(this.ocean, dt);
       this.#sky.update(this.ocean);
       this.#moveShadows?.(this.boat.position);
@@ -351,16 +353,12 @@ export class Viewer extends EventTarget {
   /** Moves the boat, and the camera after her, through `dt` s of the sea's time. */
   #sail(dt: number): void {
     const { boat, ocean, input } = this;
+    // Only a clock that was set between two frames has jumped: a slow tick moves it as far.
+    if (Math.abs(ocean.time - this.#time) > LONGEST_ADVANCE) boat.moveTo(boat.physics.berth);
     boat.advance(dt, input.helm);
     const { x, z } = boat.physics.velocity;
-    input.show(boat.wake && Math.hypot(x, z));
+    input.show(boat.wake && Math.hypot(x, z), this.look.paused);
     this.camera.settle(ocean, this.#followed, dt);
-  }
-
-  #followJump(): void {
-    const { boat, ocean } = this;
-    if (Math.abs(ocean.time - this.#time) > JUMP) boat.moveTo(boat.physics.berth);
-    this.#time = ocean.time;
   }
 
   #fitWindow(): void {

@@ -62,6 +62,15 @@ test("with the wheel amidships she holds her course", async () => {
   expect(Math.abs(z)).toBeLessThan(0.01 * x);
 });
 
+test("launched again from full throttle, she stays where she is put", async () => {
+  const { ocean, boat, run } = await afloat(FLAT);
+  run(2, { throttle: 1, steer: 1 });
+  boat.launch(ocean, [0, 0, 0]);
+  run(2);
+  // An engine that ran down from full would take her over a metre.
+  expect(Math.hypot(boat.position.x, boat.position.z)).toBeLessThan(0.01);
+});
+
 test("she rights herself from upside down, before she would be set upright", async () => {
   const { boat, run } = await afloat(FLAT, [0, 0, 0], 3);
   let best = -1;

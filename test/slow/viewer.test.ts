@@ -603,8 +603,46 @@ describeBrowser("a browser without WebGPU", () => {
       await expect.poll(helm).toEqual(ADRIFT);
     });
 
-    test("leaves the keys to a box that is typed in, and lets go of one that was held before", async () => {
+    test("goes astern of her when it begins to follow her, whatever her heading", async () => {
+      for (const heading of [0, 2]) {
+        await page.evaluate((to) => {
+          viewer.boat.moveTo([0, 0, to]);
+          viewer.closeOnBoat();
+        }, heading);
+        const [x, , z] = await offset();
+        expect(Math.cos(Math.atan2(z, x) - heading)).toBeLessThan(-0.5);
+      }
+    });
+
+    test("keeps her speed through a slow tick, and stops her when the clock is set", async () => {
+      const speed = () => page.evaluate(() => viewer.boat.physics.velocity.length());
+      await page.evaluate(() => viewer.configure({ simulationRate: 2 }));
+      await page.keyboard.down("w");
+      // It ends on the frame of a tick, which passes 2 s of the sea's time.
+      await turn();
+      await page.keyboard.up("w");
+      await expect.poll(() => page.locator("#speed").textContent()).toBe("paused");
+      expect(await speed()).toBeGreaterThan(1);
+      await page.evaluate(() => viewer.ocean.update(100));
+      await expect.poll(speed, { timeout: 30_000 }).toBe(0);
+    });
+
+    test("takes the keys from a list that was clicked, but not from one that Tab reached", async () => {
       await page.evaluate(() => document.querySelector(".lil-root > .lil-title").click());
+      const list = page.locator(".lil-option select").first();
+      await list.click();
+      await page.keyboard.press("Escape");
+      await page.keyboard.down("s");
+      expect([(await helm()).throttle, await list.inputValue()]).toEqual([-1, ""]);
+      await page.keyboard.up("s");
+      await list.focus();
+      await page.keyboard.press("Tab");
+      await page.keyboard.down("w");
+      expect(await helm()).toEqual(ADRIFT);
+      await page.keyboard.up("w");
+    });
+
+    test("leaves the keys to a box that is typed in, and lets go of one that was held before", async () => {
       await page.keyboard.down("w");
       await page.locator(".lil-number input").first().click();
       await page.keyboard.up("w");

@@ -1,6 +1,7 @@
 /**
  * Arithmetic on vectors of reals. This is the only file that knows the precision: the build sets
  * `LANES` to 4 for f32 and to 2 for f64, and the compiler drops the other branch.
+ * It sets `RELAXED` to 1 for the f32 build whose products may be fused with their sums.
  */
 
 /** Bytes in a vector. */
@@ -40,12 +41,14 @@ export function max(a: v128, b: v128): v128 {
 /** The real part of a·b. */
 // @inline
 export function productRe(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+  if (RELAXED) return f32x4.relaxed_nmadd(aIm, bIm, mul(aRe, bRe));
   return sub(mul(aRe, bRe), mul(aIm, bIm));
 }
 
 /** The imaginary part of a·b. */
 // @inline
 export function productIm(aRe: v128, aIm: v128, bRe: v128, bIm: v128): v128 {
+  if (RELAXED) return f32x4.relaxed_madd(aIm, bRe, mul(aRe, bIm));
   return add(mul(aRe, bIm), mul(aIm, bRe));
 }
 

@@ -9,7 +9,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import FFT from "fft.js";
 import { SimdTransform } from "../src/fft/simd.js";
-import { BUILDS, REALS, type SimdPrecision } from "../src/fft/simd-kernels.js";
+import { type KernelBuild, REALS } from "../src/fft/simd-kernels.js";
 import type { Contender } from "./timing.js";
 
 export interface Entrant {
@@ -27,9 +27,9 @@ function naturalOrder(spectrum: Float64Array, size: number, sign: 1 | -1): Float
   });
 }
 
-export function ours(precision: SimdPrecision, spectrum: Float64Array, size: number): Entrant {
-  const transform = new SimdTransform(BUILDS[precision], size);
-  const input = new REALS[precision](spectrum);
+export function ours(build: KernelBuild, spectrum: Float64Array, size: number): Entrant {
+  const transform = new SimdTransform(build, size);
+  const input = new REALS[build.precision](spectrum);
   return {
     contender: { prepare: () => transform.write(input), run: transform.run },
     result: () => transform.read(),

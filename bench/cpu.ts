@@ -3,10 +3,12 @@
  * against the reference, and a wrong one ends the run. All the tables but the targets are those of
  * docs/performance.md.
  */
+import { setFlagsFromString } from "node:v8";
 import { presets } from "../src/config/presets.js";
 import { cpuBackend } from "../src/cpu-backend/cpu-backend.js";
 import { createOcean } from "../src/create-ocean.js";
 import { referenceTransform } from "../src/fft/reference.js";
+import { BUILDS, relaxedBuild } from "../src/fft/simd-kernels.js";
 import { defaultTolerances } from "../src/gates/tolerances.js";
 import type { Ocean } from "../src/ocean/ocean.js";
 import { relativeL2 } from "../src/oracle/metrics.js";
@@ -76,13 +78,17 @@ function twoPasses(bytes: number): () => void {
 
 async function transforms(): Promise<void> {
   const fftw = buildFftw();
+  // Node 20 has relaxed SIMD behind a flag.
+  if (!relaxedBuild()) setFlagsFromString("--experimental-wasm-relaxed-simd");
+  const relaxed = relaxedBuild();
   const times: Record<string, number>[] = [];
   const errors: Record<string, number> = {};
   for (const size of SIZES) {
     const spectrum = randomSpectrum(size, "bench");
     const entrants = Object.entries({
-      "ours, f32": ours("f32", spectrum, size),
-      "ours, f64": ours("f64", spectrum, size),
+      "ours, f32": ours(BUILDS.f32, spectrum, size),
+      ...(relaxed && { "ours, relaxed f32": ours(relaxed, spectrum, size) }),
+      "ours, f64": ours(BUILDS.f64, spectrum, size),
       "fft.js, f64": fftJs(spectrum, size),
       "pffft-wasm, f32": await pffft(spectrum, size),
       ...(fftw && { "native FFTW, f32": fftw(spectrum, size) }),
@@ -114,7 +120,9 @@ async function transforms(): Promise<void> {
   compare("fft.js, f64", "ours, f32", { must: 5.5, aim: 8 });
   compare("fft.js, f64", "ours, f64", { must: 2.8, aim: 4 });
   compare("pffft-wasm, f32", "ours, f32", { must: 1.7, aim: 2.5 });
-  if (fftw) compare("ours, f32", "native FFTW, f32", { must: 1.2, aim: 1 });
+  for (const name of ["ours, f32", "ours, relaxed f32"]) {
+    if (fftw && name in times[0]) compare(name, "native FFTW, f32", { must: 1.2, aim: 1 });
+  }
 }
 
 /** Each call raises the wind a little, with no transition. */

@@ -43,9 +43,10 @@ function spell(binary: Uint8Array): string {
 }
 
 /** The binary of an entry file for vectors of this many reals, as a string literal. */
-async function compile(folder: string, entry: string, lanes: number): Promise<string> {
-  const file = `${entry}-${lanes}.wasm`;
-  const command = `${entry}.ts ${OPTIONS} --use LANES=${lanes} --outFile ${file}`;
+async function compile(folder: string, entry: string, lanes: number, isRelaxed = false) {
+  const file = `${entry}-${lanes}-${isRelaxed}.wasm`;
+  const relaxed = isRelaxed ? "--use RELAXED=1 --enable relaxed-simd" : "--use RELAXED=0";
+  const command = `${entry}.ts ${OPTIONS} --use LANES=${lanes} ${relaxed} --outFile ${file}`;
   await promisify(execFile)(process.execPath, [COMPILER, ...command.split(" ")], { cwd: folder });
   return JSON.stringify(spell(await readFile(join(folder, file))));
 }
@@ -53,8 +54,9 @@ async function compile(folder: string, entry: string, lanes: number): Promise<st
 const folder = await mkdtemp(join(tmpdir(), "spectral-ocean-kernels-"));
 try {
   await copySources(folder);
-  const [f32, f64, series, wake] = await Promise.all([
+  const [f32, relaxed, f64, series, wake] = await Promise.all([
     compile(folder, "index", 4),
+    compile(folder, "index", 4, true),
     compile(folder, "index", 2),
     compile(folder, "series", 4),
     compile(folder, "wake", 4),
@@ -63,6 +65,7 @@ try {
     OUTPUT,
     `// Made from assembly/ by \`npm run kernels\`. Do not edit.
 export const F32_BINARY: string = ${f32};
+export const RELAXED_BINARY: string = ${relaxed};
 export const F64_BINARY: string = ${f64};
 export const SERIES_BINARY: string = ${series};
 export const WAKE_BINARY: string = ${wake};

@@ -1,6 +1,6 @@
 /** The backend that runs everywhere: WebAssembly SIMD, on the calling thread. */
 import { simdPort } from "../fft/simd.js";
-import { BUILDS, type KernelBuild, type SimdPrecision } from "../fft/simd-kernels.js";
+import { BUILDS, type KernelBuild, relaxedBuild } from "../fft/simd-kernels.js";
 import type { Backend, FieldView, Resources, Simulation } from "../ocean/backend.js";
 import { requireModes, requireSizes } from "../ocean/backend-arguments.js";
 import { copyFields } from "../ocean/field-view.js";
@@ -11,6 +11,11 @@ import { Cascade } from "./cascade.js";
 export interface CpuBackendOptions {
   /** What it stores and computes in. f64 takes twice the time and memory. Default `"f32"`. */
   readonly precision?: "f32" | "f64";
+  /**
+   * Lets f32 use relaxed SIMD where the runtime has it. That is faster, but its last bits differ
+   * from one processor to another. Default false.
+   */
+  readonly relaxedSimd?: boolean;
 }
 
 /**
@@ -29,27 +34,33 @@ export interface CpuBackend extends Backend<CpuSimulation> {
   createSimulation(sizes: readonly number[]): CpuSimulation;
 }
 
-const backends: Partial<Record<SimdPrecision, CpuBackend>> = {};
+const backends: Record<string, CpuBackend> = {};
 
-/** The CPU backend. Each precision has one, so a pass of the gate is remembered across calls. */
-export function cpuBackend({ precision = "f32" }: CpuBackendOptions = {}): CpuBackend {
+/** The CPU backend. Each build of the kernels has one, so a pass of the gate is remembered across calls. */
+export function cpuBackend({
+  precision = "f32",
+  relaxedSimd = false,
+}: CpuBackendOptions = {}): CpuBackend {
   if (precision !== "f32" && precision !== "f64") {
     throw new RangeError(`precision must be "f32" or "f64", got ${JSON.stringify(precision)}.`);
   }
-  return cpuBackendOf(BUILDS[precision]);
+  if (typeof relaxedSimd !== "boolean") {
+    throw new RangeError(`relaxedSimd must be true or false, got ${JSON.stringify(relaxedSimd)}.`);
+  }
+  return cpuBackendOf((relaxedSimd && precision === "f32" && relaxedBuild()) || BUILDS[precision]);
 }
 
-/** The same, for a caller that must not bundle both builds of the kernels. */
+/** The same, for a caller that must not bundle every build of the kernels. */
 export function cpuBackendOf(build: KernelBuild): CpuBackend {
-  const { precision } = build;
-  backends[precision] ??= Object.freeze({
+  const { precision, vectors } = build;
+  backends[vectors] ??= Object.freeze({
     name: "cpu",
     precision,
-    description: `WebAssembly SIMD, ${precision === "f32" ? "f32x4" : "f64x2"}`,
+    description: `WebAssembly SIMD, ${vectors}`,
     transform: simdPort(build),
     createSimulation: (sizes: readonly number[]) => new SimdSimulation(build, sizes),
   });
-  return backends[precision];
+  return backends[vectors];
 }
 
 class SimdSimulation implements CpuSimulation {

@@ -1,6 +1,6 @@
 /** The host's side of the WebAssembly kernels in `assembly/`. */
 import { GRID_SIZES } from "../spectrum/modes.js";
-import { F32_BINARY, F64_BINARY } from "./simd-binaries.generated.js";
+import { F32_BINARY, F64_BINARY, RELAXED_BINARY } from "./simd-binaries.generated.js";
 import {
   type Block,
   createMemory,
@@ -14,16 +14,35 @@ export type SimdPrecision = "f32" | "f64";
 /** The kernels as compiled for one precision. */
 export interface KernelBuild {
   readonly precision: SimdPrecision;
+  /** Its instructions, for reports. */
+  readonly vectors: string;
   /** As text, from `scripts/build-kernels.ts`. */
   readonly binary: string;
 }
 
 /** What `createOcean` needs by default. Code that names only this keeps f64 out of a bundle. */
-export const F32_BUILD: KernelBuild = { precision: "f32", binary: F32_BINARY };
+export const F32_BUILD: KernelBuild = { precision: "f32", vectors: "f32x4", binary: F32_BINARY };
 
 export const BUILDS: Record<SimdPrecision, KernelBuild> = {
   f32: F32_BUILD,
-  f64: { precision: "f64", binary: F64_BINARY },
+  f64: { precision: "f64", vectors: "f64x2", binary: F64_BINARY },
+};
+
+/** f32 with fused multiply-adds where the processor has them, or undefined if the runtime has no relaxed SIMD. */
+export function relaxedBuild(): KernelBuild | undefined {
+  try {
+    KernelModule.of(RELAXED_BUILD);
+    return RELAXED_BUILD;
+  } catch (error) {
+    if (error instanceof WebAssembly.CompileError) return undefined;
+    throw error;
+  }
+}
+
+const RELAXED_BUILD: KernelBuild = {
+  precision: "f32",
+  vectors: "relaxed f32x4",
+  binary: RELAXED_BINARY,
 };
 
 export type Reals = Float32Array | Float64Array;
@@ -61,17 +80,17 @@ export function compileKernels(text: string): WebAssembly.Module {
   return new WebAssembly.Module(new Uint8Array(spellings.map((one) => bytes.get(one) as number)));
 }
 
-/** One precision's compiled code, and the memory that its instances share. */
+/** One build's compiled code, and the memory that its instances share. */
 export class KernelModule {
-  static readonly #compiled: Partial<Record<SimdPrecision, KernelModule>> = {};
+  static readonly #compiled: Record<string, KernelModule> = {};
   readonly pool = new MemoryPool();
   readonly #module: WebAssembly.Module;
   /** An instance that only says how many bytes a layout takes. */
   readonly #ruler: Kernels;
 
-  static of({ precision, binary }: KernelBuild): KernelModule {
-    KernelModule.#compiled[precision] ??= new KernelModule(binary);
-    return KernelModule.#compiled[precision];
+  static of({ vectors, binary }: KernelBuild): KernelModule {
+    KernelModule.#compiled[vectors] ??= new KernelModule(binary);
+    return KernelModule.#compiled[vectors];
   }
 
   private constructor(text: string) {

@@ -164,11 +164,16 @@ export function checkModePower({ power, count }: PairSums): Check {
   return checkScatter("mode-power", power / count, 1 / count, 1 / count, "mean |a|² / E|a|²");
 }
 
+/** For a cascade's noise: its last second seeding. What both keep from before was compared then. */
+const secondSeedings = new WeakMap<Float64Array, SeededCascade>();
+
 /** Seeds the band's lowest modes afresh on a smaller grid, where they must be the very same. */
-export function* checkDeterminism({ cascade, modes }: SeededCascade): Sliced<Check> {
+export function* checkDeterminism({ cascade, modes, noise }: SeededCascade): Sliced<Check> {
   const lowest = (cascade.band.kMin * cascade.patchSize) / (2 * Math.PI);
   const size = Math.min(modes.size, 2 ** Math.ceil(Math.log2(2 * (lowest + 3))));
-  const again = (yield* slicedSeeding({ ...cascade, size })).modes.coefficients;
+  const second = yield* slicedSeeding({ ...cascade, size }, secondSeedings.get(noise));
+  secondSeedings.set(noise, second);
+  const again = second.modes.coefficients;
   const shift = (modes.size - size) / 2;
   let largest = 0;
   for (let z = 1; z < size; z++) {

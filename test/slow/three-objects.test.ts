@@ -1,6 +1,7 @@
 /** What the sea draws around objects, against rays traced on the CPU. */
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { createOceanMesh } from "spectral-ocean/three";
 import {
   BoxGeometry,
   Color,
@@ -9,12 +10,13 @@ import {
   Group,
   HalfFloatType,
   OrthographicCamera,
+  Scene,
 } from "three/webgpu";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Stage } from "../../scripts/capture-stage.js";
 import { describeBrowser, launch, openPage } from "../support/browser.js";
 import { describeGpu, ownDevice, testDevice } from "../support/gpu.js";
-import { cameraAt, draw, HEIGHT, reflectance, WIDTH } from "../three/gallery.js";
+import { cameraAt, draw, HEIGHT, reflectance, SMOOTH_SEA, WIDTH } from "../three/gallery.js";
 import {
   block,
   judgeFoam,
@@ -273,5 +275,23 @@ describeGpu("objects in the three.js sea", () => {
     const picture = await see(cameraAt([0, -2, 0], [0, -4, -3]));
     expect(picture.filter(([red]) => red > 0 && red < 1).length).toBeGreaterThan(10);
     expect(worst(picture.map(([, green]) => green))).toBe(0);
+  });
+});
+
+describeGpu("clear water", () => {
+  test("bends no part of a dry object into the bed", async () => {
+    const config = { ...SMOOTH_SEA, surface: { refraction: 4, absorption_color: "#ffffff" } };
+    const renderer = rendererOn();
+    const sea = await createOceanMesh(renderer, config, { onWarning() {} });
+    onTestFinished(() => sea.dispose());
+    await sea.ocean.setGround(() => -8, { size: 100, resolution: 4, shoalDepth: 2 });
+    const deck = block([9, 1, 1], [0, 1.8, -3]);
+    const scene = new Scene().add(sea, deck);
+    const camera = cameraAt([0, 4, 9], [0, 1, -3], 20);
+    const redPixels = async () =>
+      (await draw(renderer, scene, sea, camera)).filter(([red]) => red > 0).length;
+    const bent = await redPixels();
+    sea.visible = false;
+    expect(bent).toBe(await redPixels());
   });
 });

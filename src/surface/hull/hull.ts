@@ -27,7 +27,7 @@ import {
 import { type ClosedMesh, closedMesh } from "./closed-mesh.js";
 import { nearSurface } from "./near-surface.js";
 import { type HullShape, hullShape } from "./shape.js";
-import { interpolate, type SlicedMesh, slicedMesh } from "./sliced-mesh.js";
+import { interpolate, type SlicedMesh, slicedMesh, uncut } from "./sliced-mesh.js";
 import { DEPTH, FLOW, HEAD, type HullWater, RECORD, wakeHeight, wholeFlow } from "./water.js";
 
 export interface HullOptions {
@@ -68,8 +68,7 @@ interface Panels {
   readonly rests: Float64Array;
 }
 
-function panelsOf(whole: ClosedMesh, spacing: number): Panels {
-  const mesh = slicedMesh(whole, spacing);
+function panelsOf(whole: ClosedMesh, mesh: SlicedMesh): Panels {
   const records = new Float64Array(RECORD * (mesh.count + 2));
   const ownRecords = records.subarray(0, (RECORD * whole.vertices.length) / 3);
   return { mesh, records, ownRecords, rests: new Float64Array(2 * mesh.count) };
@@ -111,7 +110,7 @@ export class Hull {
     this.volume = mesh.volume;
     this.#shape = hullShape(mesh);
     this.#settings = settings;
-    this.#whole = this.#panels = panelsOf(mesh, Infinity);
+    this.#whole = this.#panels = panelsOf(mesh, uncut(mesh));
   }
 
   /** @internal For a wake. */
@@ -124,7 +123,8 @@ export class Hull {
    * it could take its short waves for a long one, and be rocked ever harder by them.
    */
   static feelFinely(hull: Hull, wake: WakeWaves, spacing: number): void {
-    if (!hull.#sliced.has(wake)) hull.#sliced.set(wake, panelsOf(hull.#shape.mesh, spacing));
+    const { mesh } = hull.#shape;
+    if (!hull.#sliced.has(wake)) hull.#sliced.set(wake, panelsOf(mesh, slicedMesh(mesh, spacing)));
   }
 
   /**

@@ -10,6 +10,11 @@ export interface SlicedMesh {
   readonly added: Float64Array;
 }
 
+/** A mesh as it is, with no vertex added. */
+export function uncut({ vertices, triangles }: ClosedMesh): SlicedMesh {
+  return { count: vertices.length / 3, triangles, added: new Float64Array(0) };
+}
+
 /**
  * Cuts each triangle across the body's axes, until no piece is longer than `spacing` m along any.
  * So a long, thin triangle gives pieces in proportion to its length, and not to the square of that.

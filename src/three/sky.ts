@@ -38,7 +38,6 @@ const SUN_DISTANCE = 500;
 
 /** Add it to a scene, where it draws the background, and set `scene.environment` to `texture`. */
 export class OceanSky extends Group {
-  readonly isOceanSky = true;
   readonly sun = new DirectionalLight();
   /** The sky without the sun's disc, as a cube map. */
   readonly texture: Texture;

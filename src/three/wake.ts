@@ -97,7 +97,7 @@ export class WakeNodes {
 }
 
 /** Writes the texels that a GPU's store would hold. */
-export function packWake(
+function packWake(
   { heights, foam, stride }: WakePlanes,
   { size, cell }: WakeLayout,
   texels: Uint16Array,

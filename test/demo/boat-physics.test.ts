@@ -4,9 +4,8 @@ import { buoyantShape } from "../../demo/boat-lines.js";
 import { CENTRE, MASS } from "../../demo/boat-physics.js";
 import { BERTHS } from "../../demo/state.js";
 import { bedAt, ISLAND_GROUND, island } from "../../demo/terrain.js";
+import { FLAT } from "../wake/support.js";
 import { ADRIFT, afloat, FRAME } from "./support.js";
-
-const FLAT = { resolution: 8, cascades: [{}], waves: [{ windSpeed: 0 }] };
 
 const upright = ({ quaternion }) => new Vector3(0, 1, 0).applyQuaternion(quaternion).y;
 

@@ -2,7 +2,7 @@
 import type { Mesh, NodeMaterial } from "three/webgpu";
 import { Stage } from "../scripts/capture-stage.js";
 import type { NodeGpu } from "../src/cli/node-gpu.js";
-import { openShot } from "./gpu-draw.js";
+import { frameSize, openShot } from "./gpu-draw.js";
 import { printTable } from "./timing.js";
 
 const SHOTS = [
@@ -12,7 +12,7 @@ const SHOTS = [
 ];
 
 export async function printCloudTimes(gpu: NodeGpu): Promise<void> {
-  const size = gpu.hardware ? { width: 1920, height: 1080 } : { width: 320, height: 180 };
+  const size = frameSize(gpu);
   const stage = new Stage(gpu.device, size);
   const rows = [];
   for (const { row, name, pose, tier } of gpu.hardware ? SHOTS : SHOTS.slice(0, 1)) {

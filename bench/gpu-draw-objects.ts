@@ -9,7 +9,7 @@ import {
 } from "three/webgpu";
 import { Stage } from "../scripts/capture-stage.js";
 import type { NodeGpu } from "../src/cli/node-gpu.js";
-import { openShot } from "./gpu-draw.js";
+import { frameSize, openShot } from "./gpu-draw.js";
 import { printTable } from "./timing.js";
 
 type Shot = Awaited<ReturnType<typeof openShot>>;
@@ -80,7 +80,7 @@ async function timeRows(shot: Shot): Promise<[string, number, number][]> {
 }
 
 export async function printObjectTimes(gpu: NodeGpu): Promise<void> {
-  const size = gpu.hardware ? { width: 1920, height: 1080 } : { width: 320, height: 180 };
+  const size = frameSize(gpu);
   const cases: [string, boolean][] = [
     ["low", false],
     ["high", false],

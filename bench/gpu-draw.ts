@@ -1,4 +1,5 @@
 /** What a frame of the three.js sea costs, beside a plain lit plane in the same light. */
+import { createWake } from "spectral-ocean";
 import { Color, Mesh, MeshStandardNodeMaterial, type Object3D, PlaneGeometry } from "three/webgpu";
 import { openCaptureScene } from "../scripts/capture-scenes.js";
 import { Stage } from "../scripts/capture-stage.js";
@@ -19,6 +20,10 @@ const TARGETS: readonly (Target & { readonly row: string; readonly over: string 
 
 /** A frame is timed as the shortest of this many runs. */
 const RUNS = 5;
+
+/** In pixels. Software draws a small frame. */
+export const frameSize = (gpu: NodeGpu) =>
+  gpu.hardware ? { width: 1920, height: 1080 } : { width: 320, height: 180 };
 
 /** One camera of `npm run capture`, before a plain background. The sky still lights it. */
 export async function openShot(
@@ -75,6 +80,9 @@ async function timeRows(gpu: NodeGpu, stage: Stage): Promise<Map<string, number>
       [background.visible, sea.visible] = [false, true];
     }
     times.set(openSea(tier), await time());
+    const wake = await createWake(sea.ocean);
+    times.set(`${openSea(tier)}, with a wake`, await time());
+    wake.destroy();
     sea.showFoam = sea.showDetail = false;
     times.set(`${openSea(tier)}, without foam and detail`, await time());
     dispose();
@@ -105,7 +113,7 @@ async function timeRows(gpu: NodeGpu, stage: Stage): Promise<Map<string, number>
 }
 
 export async function printDrawTimes(gpu: NodeGpu): Promise<void> {
-  const size = gpu.hardware ? { width: 1920, height: 1080 } : { width: 320, height: 180 };
+  const size = frameSize(gpu);
   const columns: Map<string, number>[] = [];
   for (const antialias of gpu.hardware ? [false, true] : [false]) {
     const stage = new Stage(gpu.device, { ...size, antialias });

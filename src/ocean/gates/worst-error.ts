@@ -28,14 +28,17 @@ export class WorstError {
    * @param leastLimit The value's limit, or less.
    */
   mayBeWorse(error: number, leastLimit: number): boolean {
-    return (
-      !(Math.abs(error) <= this.#shareOfLimit * leastLimit) && !Number.isNaN(this.#shareOfLimit)
-    );
+    // As a difference, an infinite error within an infinite limit is NaN, and is not passed over.
+    const excess = Math.abs(error) - this.#shareOfLimit * leastLimit;
+    return !(excess <= 0) && !Number.isNaN(this.#shareOfLimit);
   }
 
-  /** @param where Is called only for the worst value so far. */
+  /**
+   * @param limit An infinite one fails, since it can only come from an infinite value.
+   * @param where Is called only for the worst value so far.
+   */
   add(actual: number, expected: number, limit: number, where: () => string): void {
-    const error = Math.abs(actual - expected);
+    const error = limit < Infinity ? Math.abs(actual - expected) : Number.NaN;
     const share = error === 0 ? 0 : error / limit;
     if (Number.isNaN(this.#shareOfLimit) || share <= this.#shareOfLimit) return;
     this.#shareOfLimit = share;

@@ -54,12 +54,13 @@ async function compile(folder: string, entry: string, lanes: number, isRelaxed =
 const folder = await mkdtemp(join(tmpdir(), "spectral-ocean-kernels-"));
 try {
   await copySources(folder);
-  const [f32, relaxed, f64, series, wake] = await Promise.all([
+  const [f32, relaxed, f64, series, wake, readback] = await Promise.all([
     compile(folder, "index", 4),
     compile(folder, "index", 4, true),
     compile(folder, "index", 2),
     compile(folder, "series", 4),
     compile(folder, "wake", 4),
+    compile(folder, "readback", 4),
   ]);
   await writeFile(
     OUTPUT,
@@ -69,6 +70,7 @@ export const RELAXED_BINARY: string = ${relaxed};
 export const F64_BINARY: string = ${f64};
 export const SERIES_BINARY: string = ${series};
 export const WAKE_BINARY: string = ${wake};
+export const READBACK_BINARY: string = ${readback};
 `,
   );
 } finally {

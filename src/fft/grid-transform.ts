@@ -65,9 +65,13 @@ function stockham(from: number[], to: number[], turns: number[], stride: number)
 }
 
 /** The transform of `port.ts`, where `size` is a power of two. The spectrum is left as it is. */
-export function gridTransform(spectrum: ArrayLike<number>, size: number): Float64Array {
+export function gridTransform(
+  spectrum: ArrayLike<number>,
+  size: number,
+  transform: InPlaceTransform = transformInPlace,
+): Float64Array {
   const grid = new Float64Array(spectrum);
-  transformInPlace(grid, size, 2 * size);
+  transform(grid, size, 2 * size, size);
   return grid;
 }
 
@@ -76,7 +80,14 @@ export function gridTransform(spectrum: ArrayLike<number>, size: number): Float6
  *
  * @param reach Columns further than this from mode 0 hold only zeros.
  */
-export function transformInPlace(grid: Float64Array, size: number, down: number, reach = size) {
+export type InPlaceTransform = (
+  grid: Float64Array,
+  size: number,
+  down: number,
+  reach: number,
+) => void;
+
+export function transformInPlace(grid: Float64Array, size: number, down: number, reach: number) {
   const transform = stockhamLine(size);
   const line = zeros(size);
   for (let x = 0; x < size; x++) {

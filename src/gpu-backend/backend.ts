@@ -2,11 +2,13 @@
 import type { Backend } from "../ocean/backend.js";
 import { requireLength, requireSize } from "../ocean/backend-arguments.js";
 import { declareBlending } from "../ocean/backend-gate.js";
+import { gateKernels } from "../ocean/gates/kernels.js";
 import { ORACLE_SIZES, show } from "../oracle/arguments.js";
 import { wakeStores } from "../wake/step.js";
 import { compileStockhamLines } from "./fft/stockham.js";
 import { compileWorkgroupLines } from "./fft/workgroup.js";
 import { compileFoam } from "./foam/fields.js";
+import { openGateKernels } from "./gate-kernels.js";
 import { type GpuSimulation, WebGpuSimulation } from "./simulation.js";
 import { compileStep, mapLayers } from "./step/batch.js";
 import { compileTransform, transformOnce } from "./transform.js";
@@ -85,6 +87,7 @@ function createBackend(
     createSimulation: (sizes: readonly number[]) =>
       WebGpuSimulation.create(device, [...sizes], KERNELS[kernel], mips),
   });
+  gateKernels.set(backend.createSimulation, openGateKernels);
   wakeStores.set(backend.createSimulation, (size) => openGpuWakeStore(device, size));
   return backend;
 }

@@ -5,8 +5,9 @@ import { relativeL2 } from "../oracle/metrics.js";
 import { type FieldName, type Fields, mapFields } from "../spectrum/fields.js";
 import { outputUsage } from "./compatibility.js";
 import type { Ledger } from "./ledger.js";
-import { decodeHalves, levelsOf, readAll } from "./readback.js";
+import { levelsOf, readAll } from "./readback.js";
 import type { Spares } from "./spares.js";
+import { decodeHalves } from "./unpack.js";
 
 /** A cascade's maps, in the order of their layers. */
 export const MAP_NAMES = ["displacement", "slope", "jacobian"] as const;

@@ -1,14 +1,11 @@
 /** Copies buffers and textures back to the CPU. */
-import { halfValue } from "../fft/half-float.js";
 import { assertAlive, checked, deviceLost } from "./errors.js";
 import { Spares } from "./spares.js";
+import { decodeHalves } from "./unpack.js";
 import { BUFFER, MAP_MODE_READ } from "./usage.js";
 
 /** WebGPU pads each row of a texture copy to a multiple of this many bytes. */
 const ROW_ALIGNMENT = 256;
-
-/** The value of every f16, by its bits. */
-let halfValues: Float32Array | undefined;
 
 /** One level and layer of a texture. Texels have 8 bytes, unless it says otherwise. */
 export interface Texels {
@@ -56,64 +53,6 @@ export function levelsOf(texture: GPUTexture, layer = 0): Texels[] {
   return Array.from({ length: texture.mipLevelCount }, (_, mipLevel) => {
     return { texture, mipLevel, layer };
   });
-}
-
-/** An array of this length: the one that is offered, if it fits. */
-export function floatsOf(length: number, offered?: ArrayLike<number>): Float32Array {
-  const fits = offered instanceof Float32Array && offered.length === length;
-  return fits ? offered : new Float32Array(length);
-}
-
-/** The values of the f16 numbers with index `first`, `first + stride` and so on. */
-export function decodeHalves(bytes: Uint8Array, reuse?: Float32Array, first = 0, stride = 1) {
-  halfValues ??= new Float32Array(2 ** 16).map((_, bits) => halfValue(bits));
-  const { buffer, byteOffset, length } = bytes;
-  const halves = new Uint16Array(buffer, byteOffset, length / 2);
-  const values = floatsOf(halves.length / stride, reuse);
-  const words = new Int32Array(buffer, byteOffset, length >> 2);
-  let at = 0;
-  for (; at + RUN <= values.length; at += RUN) {
-    if (stride === 1) decodeRun(values, halfValues, words, at);
-    else decodeSpacedRun(values, halfValues, halves, at, first, stride);
-  }
-  for (; at < values.length; at++) values[at] = halfValues[halves[first + at * stride]];
-  return values;
-}
-
-/** The numbers in a run. Its loop takes several at a time, since V8 checks each array on every turn. */
-const RUN = 512;
-
-function decodeRun(to: Float32Array, table: Float32Array, words: Int32Array, from: number): void {
-  for (let at = from; at < from + RUN; at += 8) {
-    const a = words[at >> 1];
-    const b = words[(at >> 1) + 1];
-    const c = words[(at >> 1) + 2];
-    const d = words[(at >> 1) + 3];
-    to[at] = table[a & 0xffff];
-    to[at + 1] = table[a >>> 16];
-    to[at + 2] = table[b & 0xffff];
-    to[at + 3] = table[b >>> 16];
-    to[at + 4] = table[c & 0xffff];
-    to[at + 5] = table[c >>> 16];
-    to[at + 6] = table[d & 0xffff];
-    to[at + 7] = table[d >>> 16];
-  }
-}
-
-function decodeSpacedRun(
-  to: Float32Array,
-  table: Float32Array,
-  halves: Uint16Array,
-  from: number,
-  first: number,
-  stride: number,
-): void {
-  for (let at = from, half = first + from * stride; at < from + RUN; at += 4, half += 4 * stride) {
-    to[at] = table[halves[half]];
-    to[at + 1] = table[halves[half + stride]];
-    to[at + 2] = table[halves[half + 2 * stride]];
-    to[at + 3] = table[halves[half + 3 * stride]];
-  }
 }
 
 /** A source's shape in a staging buffer. A buffer is one row. */

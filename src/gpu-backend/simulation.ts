@@ -24,12 +24,13 @@ import {
   readMapLevels,
 } from "./maps.js";
 import { compileProbe } from "./probe.js";
-import { floatsOf, readAll } from "./readback.js";
+import { readAll } from "./readback.js";
 import { Recorder } from "./recorder.js";
 import { Spares } from "./spares.js";
 import { Batch, compileStep, planBatches, planeBytes } from "./step/batch.js";
 import { INSPECTED } from "./step/rows.js";
 import { coefficientBytes } from "./step/tables.js";
+import { floatsOf } from "./unpack.js";
 import { BUFFER } from "./usage.js";
 
 /** A sea on a WebGPU device. Each step is one submission, and reads nothing back. */

@@ -2,7 +2,7 @@
 import { checked } from "./errors.js";
 import type { CompileLines, LinePass } from "./fft/line-pass.js";
 import { Ledger } from "./ledger.js";
-import { readBuffer } from "./readback.js";
+import { readAll } from "./readback.js";
 import { Recorder } from "./recorder.js";
 import { BUFFER } from "./usage.js";
 
@@ -105,13 +105,18 @@ export async function transformOnce(
   const ledger = new Ledger(device);
   try {
     const plan = await planTransforms(ledger, compileLines, size, 1);
-    await checked(device, `running a transform of size ${size}`, () => {
+    const running = checked(device, `running a transform of size ${size}`, () => {
       device.queue.writeBuffer(plan.spectra, 0, values);
       const recorder = new Recorder(device, "transform");
       plan.record(recorder);
       recorder.submit();
     });
-    return new Float32Array(await readBuffer(device, plan.fields));
+    // The queue has taken its copy of the spectrum, so that array can hold the field.
+    const reading = readAll(device, [{ buffer: plan.fields }], ([{ buffer }]) =>
+      values.set(new Float32Array(buffer, 0, values.length)),
+    );
+    await Promise.all([running, reading]);
+    return values;
   } finally {
     ledger.releaseAll();
   }

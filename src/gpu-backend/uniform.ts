@@ -16,9 +16,13 @@ export interface UniformData<Views> {
   readonly bytes: Uint8Array<ArrayBuffer>;
 }
 
+const parsed = new Map<string, ReturnType<typeof parse>>();
+
 /** @param code WGSL that declares `struct`, and every struct within it. */
 export function uniformData<Views>(code: string, struct: string): UniformData<Views> {
-  const { views, arrayBuffer } = makeStructuredView(parse(code).structs[struct]);
+  const definitions = parsed.get(code) ?? parse(code);
+  parsed.set(code, definitions);
+  const { views, arrayBuffer } = makeStructuredView(definitions.structs[struct]);
   return { views, bytes: new Uint8Array(arrayBuffer) };
 }
 

@@ -1,4 +1,4 @@
-/** One sea made ready for a backend: the backend gated, then the sea seeded and gated. */
+/** One sea made ready for a backend: seeded, and gated once the backend has been. */
 import { sameData } from "../config/data.js";
 import { partOf, type SeaConfig } from "../config/parts.js";
 import type { OceanConfig } from "../config/schema.js";
@@ -13,7 +13,7 @@ import {
   worstChecks,
 } from "../gates/sea-verdict.js";
 import type { Modes } from "../spectrum/modes.js";
-import { slicedSeeding } from "../spectrum/seeding.js";
+import { type SeededCascade, slicedSeeding } from "../spectrum/seeding.js";
 import { BEFORE_A_BLOCK, inSlices, type Pause } from "../spectrum/slices.js";
 import { type SeaWind, strongestWind } from "../surface/wind.js";
 import type { Backend } from "./backend.js";
@@ -54,7 +54,8 @@ export function isSeededAs(sea: SeaConfig, gated: GatedSea): boolean {
 }
 
 /**
- * Gates the backend, and only then makes the sea.
+ * Seeds a sea, gates the backend, and only then gates the sea, which hands the backend its spectra.
+ * Seeding comes first because a GPU compiles its kernels meanwhile.
  *
  * @param similar A sea that was gated on this backend. What still holds of it is shared.
  * @param pause Lets the event loop run between slices of the work.
@@ -70,17 +71,16 @@ export async function gateSea(
   const sizes = sea.cascades.map(({ size }) => size);
   if (!similar)
     backend?.prepare?.(sizes, config.foam?.enabled ? foamSize(config, "device") : undefined);
-  const backendReport = await gateBackend(backend, sizes);
-  const cascades: JudgedCascade[] = [];
+  const seeded: (SeededCascade | JudgedCascade)[] = [];
   for (const cascade of sea.cascades) {
     const old = similar?.cascades.find((judged) => judged.cascade.index === cascade.index);
     const unchanged = old?.cascade.systems === cascade.systems && sameData(old.cascade, cascade);
-    if (unchanged) cascades.push(old);
-    else {
-      const seeded = await inSlices(slicedSeeding(cascade, old), pause);
-      cascades.push(await judgeCascade(seeded, backend, pause));
-    }
+    seeded.push(unchanged ? old : await inSlices(slicedSeeding(cascade, old), pause));
   }
+  const backendReport = await gateBackend(backend, sizes);
+  const cascades: JudgedCascade[] = [];
+  for (const one of seeded)
+    cascades.push("checks" in one ? one : await judgeCascade(one, backend, pause));
   const checks = worstChecks([checkWindowSum(sea.bands), ...cascades.flatMap((one) => one.checks)]);
   const description = describeSea(sea, cascades);
   const report = { ...verdict(backend, backendReport.checks, checks), ...description };

@@ -1,5 +1,5 @@
 /** The right answer for any shape. */
-import { gridTransform } from "../fft/grid-transform.js";
+import { gridTransform, type InPlaceTransform } from "../fft/grid-transform.js";
 import { referenceTransform } from "../fft/reference.js";
 import { centre, type Shape, type Size, shapeOf, sizeOf, wrap } from "../fft/shape.js";
 import { isOracleShape, ORACLE_SIZES } from "./arguments.js";
@@ -41,9 +41,13 @@ export function exactField(spectrum: Float64Array, shape: Shape): Float64Array {
 }
 
 /** The same for a backend's gate, which has only sound spectra on a sea's grids, and must bundle small. */
-export function exactGrid(spectrum: Float64Array, size: number): Float64Array {
+export function exactGrid(
+  spectrum: Float64Array,
+  size: number,
+  transform?: InPlaceTransform,
+): Float64Array {
   if (ORACLE_SIZES.includes(size)) return directField(spectrum, size);
-  const field = gridTransform(spectrum, size);
+  const field = gridTransform(spectrum, size, transform);
   spotCheck(spectrum, field, size);
   return field;
 }

@@ -1,4 +1,5 @@
 /** The cases of the step's gate. */
+import type { InPlaceTransform } from "../fft/grid-transform.js";
 import type { Modes } from "../spectrum/modes.js";
 import { frequencyTable } from "../spectrum/seeding.js";
 import { LATE_TIME, oneWave, type SlotCase, scaled, type Wave } from "./cases.js";
@@ -62,12 +63,13 @@ function noiseCase(
   time: number,
   sizes: readonly number[],
   room: Room,
+  transform: InPlaceTransform | undefined,
   modesOf: (size: number) => Modes,
 ): GateCase {
   const bySize = [...new Set(sizes)].map((size) => {
     const modes = modesOf(size);
     room[size] = room[size]?.fill(0) ?? roomForPlanes(size);
-    return { modes, fields: referencePlanes(modes, time, room[size]) };
+    return { modes, fields: referencePlanes(modes, time, room[size], transform) };
   });
   const forSlot = (slot: number, size: number) => {
     const [{ modes, fields }] = bySize.filter((one) => one.modes.size === size);
@@ -78,18 +80,26 @@ function noiseCase(
   return { name, time: () => time, oneByOne: false, forSlot };
 }
 
-export function denseCase(sizes: readonly number[], room: Room = {}): GateCase {
+export function denseCase(
+  sizes: readonly number[],
+  room: Room = {},
+  transform?: InPlaceTransform,
+): GateCase {
   const settings = { current: [0.37, -0.21], choppiness: 1.3, orbitDepth: 1.5 } as const;
-  return noiseCase("dense", LATE_TIME, sizes, room, (size) => ({
+  return noiseCase("dense", LATE_TIME, sizes, room, transform, (size) => ({
     ...noiseModes(size, size / 2 - 1),
     ...settings,
   }));
 }
 
 /** It comes after the dense case, so that what that left would show. */
-export function bandedCase(sizes: readonly number[], room: Room = {}): GateCase {
+export function bandedCase(
+  sizes: readonly number[],
+  room: Room = {},
+  transform?: InPlaceTransform,
+): GateCase {
   // As wide as the bands that a backend may take a shorter way with: see the WebGPU kernel.
-  return noiseCase("banded", 0.75, sizes, room, (size) =>
+  return noiseCase("banded", 0.75, sizes, room, transform, (size) =>
     noiseModes(size, Math.max(2, size / 8 - 1)),
   );
 }

@@ -21,22 +21,32 @@ export function planeOf(
   return [values?.length === across * size * size ? values : [], first, across, across * size];
 }
 
-/** The relative L2 error of N² cells, against `scale` times those expected. NaN stays NaN. */
-export function relativeError(expected: Plane, actual: Plane, size: number, scale = 1): number {
-  const sums = new Float64Array(2);
-  for (let z = 0; z < size; z++) addRow(sums, expected, actual, size, scale, z);
-  return Math.sqrt(sums[0] / sums[1]) / scale;
+/** A field, and the one that it should equal once that is multiplied by `scale`. */
+export interface Comparison {
+  readonly expected: Plane;
+  readonly actual: Plane;
+  readonly scale: number;
+}
+
+/** The relative L2 error of N² cells in each comparison. NaN stays NaN. */
+export function relativeErrors(comparisons: readonly Comparison[], size: number): number[] {
+  const sums = comparisons.map(() => new Float64Array(2));
+  // Planes may share an array, so all take a row in turn, while the cache still holds it.
+  for (let z = 0; z < size; z++) {
+    for (let at = 0; at < sums.length; at++) addRow(sums[at], comparisons[at], size, z);
+  }
+  return sums.map(([error, whole], at) => Math.sqrt(error / whole) / comparisons[at].scale);
 }
 
 /** Four cells at a time, since V8 checks each array afresh on every turn of a loop. */
 function addRow(
   sums: Float64Array,
-  [right, rightFirst, rightStep, rightDown]: Plane,
-  [given, givenFirst, givenStep, givenDown]: Plane,
+  { expected, actual, scale }: Comparison,
   size: number,
-  scale: number,
   z: number,
 ): void {
+  const [right, rightFirst, rightStep, rightDown] = expected;
+  const [given, givenFirst, givenStep, givenDown] = actual;
   let error = 0;
   let whole = 0;
   let from = rightFirst + z * rightDown;

@@ -25,13 +25,14 @@ export function referencePlanes(
   modes: Modes,
   time: number,
   grids: Float64Array,
+  transform = transformInPlace,
 ): Record<FieldName, Plane> {
   const { size, reach } = modes;
   const height = heightSpectrum(modes, time);
   const down = pitch(size);
   for (let z = 0; z <= reach; z++) packRows(grids, height, modes, z);
   for (let pair = 0; pair < 4; pair++)
-    transformInPlace(grids.subarray(pair * size * down), size, down, reach);
+    transform(grids.subarray(pair * size * down), size, down, reach);
   return mapFields((name) => {
     const at = FIELD_NAMES.indexOf(name);
     return [grids, (at >> 1) * size * down + (at & 1), 2, down];

@@ -98,19 +98,20 @@ export function swellPhase(wave: SwellWave, qx: number, qz: number, time: number
   return wrapAngle(wave.kx * qx + wave.kz * qz - (wave.omega + wave.doppler) * time + wave.phase);
 }
 
-/** Adds the bank to `point`, at the undisplaced position (qx, qz) in m and a time in s. */
+/** Adds the bank times a weight to `point`, at the undisplaced position (qx, qz) in m and a time in s. */
 export function addSwell(
   point: SurfacePoint,
   bank: readonly SwellWave[],
   qx: number,
   qz: number,
   time: number,
+  weight = 1,
 ): void {
   for (const wave of bank) {
     const { kx, kz } = wave;
     const angle = swellPhase(wave, qx, qz, time);
-    const cos = wave.amplitude * Math.cos(angle);
-    const sin = wave.amplitude * Math.sin(angle);
+    const cos = weight * wave.amplitude * Math.cos(angle);
+    const sin = weight * wave.amplitude * Math.sin(angle);
     const c = wave.gain / Math.sqrt(kx * kx + kz * kz);
     point.height += cos;
     point.hx -= kx * sin;

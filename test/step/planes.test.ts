@@ -3,7 +3,7 @@ import { relativeL2 } from "../../src/oracle/metrics.js";
 import { FIELD_NAMES } from "../../src/spectrum/fields.js";
 import { bandedCase, denseCase, knownModeCase } from "../../src/step/gate-cases.js";
 import { fieldLimit } from "../../src/step/limits.js";
-import { flattened, planeOf, relativeError } from "../../src/step/plane.js";
+import { flattened, planeOf, relativeErrors } from "../../src/step/plane.js";
 import { exactFields } from "../cpu-backend/support.js";
 
 test.each([8, 32, 64])("the gate's cases at %i hold the plain formulas' fields", (size) => {
@@ -24,12 +24,13 @@ test.each([8, 32, 64])("the gate's cases at %i hold the plain formulas' fields",
 
 test("a plane's error counts every cell, and no other number", () => {
   const ones = planeOf(new Float64Array(64).fill(1), 8);
+  const errorOf = (actual, scale) => relativeErrors([{ expected: ones, actual, scale }], 8)[0];
   for (let at = 0; at < 128; at++) {
     const pairs = new Float32Array(128).fill(2).with(at, 6);
     // One cell is off by 4, and the right field's norm is 2 · 8.
-    expect(relativeError(ones, planeOf(pairs, 8, 1, 2), 8, 2)).toBe(at % 2 ? 0.25 : 0);
+    expect(errorOf(planeOf(pairs, 8, 1, 2), 2)).toBe(at % 2 ? 0.25 : 0);
   }
   for (const wrong of [undefined, new Float64Array(65).fill(1)]) {
-    expect(relativeError(ones, planeOf(wrong, 8), 8)).toBeNaN();
+    expect(errorOf(planeOf(wrong, 8), 1)).toBeNaN();
   }
 });

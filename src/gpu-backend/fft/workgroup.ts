@@ -70,11 +70,17 @@ function chooseShape(
   };
 }
 
+/** The WGSL of each pass and shape. Writing it takes longer than a small transform does. */
+const written = new Map<string, string>();
+
 export const compileWorkgroupLines: CompileLines = async (device, whole) => {
   const shape = chooseShape(whole, device.limits);
   const summary = shape.neighbours === 2 && shape.points >= 8 ? whole.summary : undefined;
   const pass = { ...whole, summary };
-  const pipeline = await compile(device, pass.name, kernelCode(pass, shape));
+  const key = JSON.stringify([pass, shape]);
+  const code = written.get(key) ?? kernelCode(pass, shape);
+  written.set(key, code);
+  const pipeline = await compile(device, pass.name, code);
   return {
     summarises: summary !== undefined,
     bind(ledger, resources) {

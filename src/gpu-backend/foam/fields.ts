@@ -6,9 +6,10 @@ import { GroundTexture, noGround } from "../ground.js";
 import { Ledger, labelled } from "../ledger.js";
 import type { CascadeMaps } from "../maps.js";
 import { bind, compile } from "../pipelines.js";
-import { decodeHalves, floatsOf, levelsOf, readAll } from "../readback.js";
+import { levelsOf, readAll } from "../readback.js";
 import { type BoundKernel, Recorder } from "../recorder.js";
 import type { Spares } from "../spares.js";
+import { decodeHalves, floatsOf, splitPairs } from "../unpack.js";
 import { BUFFER } from "../usage.js";
 import { FOAM_LEVELS, FOAM_TILE, foamCode } from "./kernel.js";
 import { FoamStepData } from "./uniform.js";
@@ -151,10 +152,17 @@ export class GpuFoam implements FoamStore<GPUTexture> {
       { texture: far },
     ];
     const planes = ([history, ...texels]: Uint8Array[]) => {
-      const field = (index: number, old?: FoamPlanes) => ({
-        ...splitHistory(new Float32Array(history.buffer, 8 * cells * index, 2 * cells), old),
-        jacobian: decodeHalves(texels[index], old?.jacobian, 3, 4),
-      });
+      const field = (index: number, old?: FoamPlanes) => {
+        const [density, freshness] = [old?.density, old?.freshness].map((one) =>
+          floatsOf(cells, one),
+        );
+        splitPairs(
+          history.subarray(8 * cells * index, 8 * cells * (index + 1)),
+          density,
+          freshness,
+        );
+        return { density, freshness, jacobian: decodeHalves(texels[index], old?.jacobian, 4) };
+      };
       return { near: field(0, reuse?.near), far: field(1, reuse?.far) };
     };
     return readAll(this.#ledger.device, sources, planes, this.#host.spares);
@@ -171,34 +179,6 @@ export class GpuFoam implements FoamStore<GPUTexture> {
 
   destroy(): void {
     this.#ledger.releaseAll();
-  }
-}
-
-function splitHistory(pairs: Float32Array, reuse?: FoamPlanes) {
-  const density = floatsOf(pairs.length / 2, reuse?.density);
-  const freshness = floatsOf(pairs.length / 2, reuse?.freshness);
-  const side = Math.sqrt(density.length) | 0;
-  for (let at = 0; at < density.length; at += side) splitRow(density, freshness, pairs, at, side);
-  return { density, freshness };
-}
-
-/** Four pairs at a time, since V8 checks each array afresh on every turn of a loop. */
-function splitRow(
-  even: Float32Array,
-  odd: Float32Array,
-  pairs: Float32Array,
-  first: number,
-  count: number,
-): void {
-  for (let at = first; at < first + count; at += 4) {
-    even[at] = pairs[2 * at];
-    odd[at] = pairs[2 * at + 1];
-    even[at + 1] = pairs[2 * at + 2];
-    odd[at + 1] = pairs[2 * at + 3];
-    even[at + 2] = pairs[2 * at + 4];
-    odd[at + 2] = pairs[2 * at + 5];
-    even[at + 3] = pairs[2 * at + 6];
-    odd[at + 3] = pairs[2 * at + 7];
   }
 }
 

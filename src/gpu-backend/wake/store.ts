@@ -7,9 +7,10 @@ import type { LineKernel } from "../fft/line-pass.js";
 import { compileWorkgroupLines } from "../fft/workgroup.js";
 import { Ledger } from "../ledger.js";
 import { bind, compile } from "../pipelines.js";
-import { decodeHalves, levelsOf, readAll } from "../readback.js";
+import { levelsOf, readAll } from "../readback.js";
 import { Recorder } from "../recorder.js";
 import { type Members, type UniformData, uniformData } from "../uniform.js";
+import { decodeHalves } from "../unpack.js";
 import { BUFFER } from "../usage.js";
 import { columnPass, rowPass, stepCode, TILE, textureCode } from "./kernels.js";
 

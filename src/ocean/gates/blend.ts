@@ -7,7 +7,7 @@ import { type Blend, blendModes, MAX_BLEND_TERMS } from "../../spectrum/blend.js
 import { FIELD_NAMES, type Fields } from "../../spectrum/fields.js";
 import { noiseModes } from "../../step/gate-cases.js";
 import { fieldLimit } from "../../step/limits.js";
-import { planeOf, relativeError } from "../../step/plane.js";
+import { planeOf, relativeErrors } from "../../step/plane.js";
 import type { Backend } from "../backend.js";
 
 const TIME = 0.75;
@@ -40,11 +40,8 @@ export async function checkBlend(backend: Backend, sizes: readonly number[]): Pr
     const size = sizes[slot];
     const limit = fieldLimit(backend.precision, blends[slot], TIME);
     for (const field of FIELD_NAMES) {
-      const error = relativeError(
-        planeOf(expected[field], size),
-        planeOf(actual?.[field], size),
-        size,
-      );
+      const [right, given] = [expected, actual].map((fields) => planeOf(fields?.[field], size));
+      const [error] = relativeErrors([{ expected: right, actual: given, scale: 1 }], size);
       checks.push(
         checkAtMost("blend", error, limit, `relative L2 of ${field} in slot ${slot}, ${after}`),
       );

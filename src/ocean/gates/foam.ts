@@ -9,6 +9,7 @@ import { foamSource, inField, react, spreading } from "../../surface/foam/law.js
 import type { FoamPlanes, FoamStore, NearAndFar } from "../../surface/foam/step.js";
 import type { Backend, Simulation } from "../backend.js";
 import { FIRST_READ, foamSteps, type GateStep, TEXELS } from "./foam-steps.js";
+import { type GateKernels, kernelsOf } from "./kernels.js";
 import {
   bilinear,
   type Expectation,
@@ -50,6 +51,7 @@ export function checkFoam(backend: Backend, sizes: readonly number[], size: numb
         stores,
         foamSteps(cascades, size, stores[0].topLevel),
         size,
+        kernelsOf(backend),
       );
     } finally {
       for (const store of stores) store.destroy();
@@ -63,6 +65,7 @@ async function runSteps(
   [first, heir]: FoamStore[],
   steps: GateStep[],
   size: number,
+  kernels: GateKernels | undefined,
 ) {
   let store = first;
   const take = async (step: GateStep | undefined) => {
@@ -91,9 +94,16 @@ async function runSteps(
       take(steps[index + 1]),
     ]);
     for (const field of FIELDS) {
-      checks.push(checkRange(after[field], size, `the ${field} field after the ${step.name}`));
-      checks.push(...checkField({ step, field, size, before }, after[field]));
-      if (textures) checks.push(...checkTexture(textures[field], after[field], step, field, size));
+      const fieldCase = { step, field, size, before };
+      checks.push(
+        checkRange(fieldCase, after[field], kernels),
+        ...checkField(fieldCase, after[field]),
+      );
+      if (!textures) continue;
+      checks.push(
+        checkTexture(fieldCase, after[field], textures[field][0]),
+        ...checkMips("foam mips", textures[field], size, `${field} field`, kernels),
+      );
     }
     [spare, before] = [before, after];
   }
@@ -101,24 +111,25 @@ async function runSteps(
 }
 
 /** Every texel, where the other checks take samples: it holds two shares from 0 to 1, and a J. */
-function checkRange(planes: FoamPlanes, size: number, where: string) {
+function checkRange(
+  { step, field, size }: FieldCase,
+  { density, freshness, jacobian }: FoamPlanes,
+  kernels?: GateKernels,
+) {
+  const isSound =
+    kernels?.isWithin(density, 0, 1) &&
+    kernels.isWithin(freshness, 0, 1) &&
+    kernels.isWithin(jacobian, -1e38, 1e38);
   let wrong = 0;
-  for (let z = 0; z < size; z++) wrong += countOutOfRange(planes, z * size, (z + 1) * size);
-  return checkAtMost("foam range", wrong, 0, `texels that are out of range in ${where}`);
-}
-
-/** x (1 − x) ≥ 0 for a share, and 0 · J = 0 for a finite J. NaN fails both. */
-const isOutOfRange = (density: number, freshness: number, jacobian: number) =>
-  !(density * (1 - density) >= 0 && freshness * (1 - freshness) + 0 * jacobian >= 0);
-
-/** Two texels at a time, since V8 checks each array afresh on every turn of a loop. */
-function countOutOfRange({ density, freshness, jacobian }: FoamPlanes, from: number, to: number) {
-  let wrong = 0;
-  for (let at = from; at < to; at += 2) {
-    if (isOutOfRange(density[at], freshness[at], jacobian[at])) wrong++;
-    if (isOutOfRange(density[at + 1], freshness[at + 1], jacobian[at + 1])) wrong++;
+  for (let at = 0; !isSound && at < size * size; at++) {
+    // x (1 − x) ≥ 0 for a share, and 0 · J = 0 for a finite J. NaN fails both.
+    const isInRange =
+      density[at] * (1 - density[at]) >= 0 &&
+      freshness[at] * (1 - freshness[at]) + 0 * jacobian[at] >= 0;
+    if (!isInRange) wrong++;
   }
-  return wrong;
+  const where = `the ${field} field after the ${step.name}`;
+  return checkAtMost("foam range", wrong, 0, `texels that are out of range in ${where}`);
 }
 
 function sampleTexels(size: number): Texel[] {
@@ -209,14 +220,12 @@ function carried(
   return { foam, error: 8 * UNIT_ROUNDOFF.f32 * size };
 }
 
-/** Holds what a renderer samples to the planes that were read, and its mips to their means. */
+/** Holds what a renderer samples to the planes that were read. */
 function checkTexture(
-  chain: readonly Float32Array[],
+  { step: { law }, field, size }: FieldCase,
   { density, freshness, jacobian }: FoamPlanes,
-  { law }: GateStep,
-  field: FieldName,
-  size: number,
-): Check[] {
+  texels: Float32Array,
+): Check {
   const worst = new WorstError("foam texture");
   for (const [x, z] of sampleTexels(size)) {
     const at = z * size + x;
@@ -224,8 +233,8 @@ function checkTexture(
     for (const [channel, value] of channels.entries()) {
       const inherited = channel === 2 ? law.rate * halfError(jacobian[at]) : 0;
       const where = () => `channel ${channel} of ${field} texel (${x}, ${z})`;
-      worst.add(chain[0][4 * at + channel], value, inherited + halfError(value + inherited), where);
+      worst.add(texels[4 * at + channel], value, inherited + halfError(value + inherited), where);
     }
   }
-  return [worst.check, ...checkMips("foam mips", chain, size, `${field} field`)];
+  return worst.check;
 }

@@ -196,8 +196,7 @@ export class ExpectedSurface {
     const point = new SurfacePoint();
     for (const { waves, texel, first } of this.#levels) {
       bilinear((qx - first) / texel, (qz - first) / texel, (x, z, weight) => {
-        const share = waves.map((wave) => ({ ...wave, amplitude: weight * wave.amplitude }));
-        addSwell(point, share, first + x * texel, first + z * texel, time);
+        addSwell(point, waves, first + x * texel, first + z * texel, time, weight);
       });
     }
     addSwell(point, swell, qx, qz, time);

@@ -1,18 +1,20 @@
 /** The step's gate: synthetic modes go through a simulation of the production sizes. */
 import { type Check, checkAtMost } from "../../gates/report.js";
-import { FIELD_NAMES, type FieldName, type Fields, mapFields } from "../../spectrum/fields.js";
+import { FIELD_NAMES, type FieldName, type Fields } from "../../spectrum/fields.js";
 import type { SlotCase } from "../../step/cases.js";
 import { bandedCase, denseCase, type GateCase, knownModeCase } from "../../step/gate-cases.js";
 import { fieldLimit } from "../../step/limits.js";
-import { type Plane, planeOf, relativeError } from "../../step/plane.js";
+import { type Plane, planeOf, relativeErrors } from "../../step/plane.js";
 import type { Backend, MapLevel, Simulation } from "../backend.js";
-import { checkMaps, HALF_STORE, mapError } from "./textures.js";
+import { type GateKernels, kernelsOf } from "./kernels.js";
+import { checkMaps, HALF_STORE, mapPlane } from "./textures.js";
 
 /** A simulation under test, and the last that was read from it. New arrays cost more than checks. */
 interface Trial {
   readonly simulation: Simulation;
   readonly sizes: readonly number[];
   readonly precision: Backend["precision"];
+  readonly kernels: GateKernels | undefined;
   fields?: Fields;
   maps?: readonly MapLevel[];
 }
@@ -20,14 +22,15 @@ interface Trial {
 export async function checkStep(backend: Backend, sizes: readonly number[]): Promise<Check[]> {
   // The reference comes first, since a GPU's kernels may still be compiling.
   const room = {};
-  const dense = denseCase(sizes, room);
+  const kernels = kernelsOf(backend);
+  const dense = denseCase(sizes, room, kernels?.transformInPlace);
   const simulation = await backend.createSimulation([...sizes]);
-  const trial = { simulation, sizes, precision: backend.precision };
+  const trial = { simulation, sizes, precision: backend.precision, kernels };
   const checks: Check[] = [];
   try {
     checks.push(
       ...(await runCase(dense, trial)),
-      ...(await runCase(bandedCase(sizes, room), trial)),
+      ...(await runCase(bandedCase(sizes, room, kernels?.transformInPlace), trial)),
     );
     const isSound = checks.every(({ status }) => status === "passed");
     if (isSound) checks.push(await checkFlat(trial));
@@ -42,7 +45,7 @@ async function runCase(
   { name, time, oneByOne, forSlot }: GateCase,
   trial: Trial,
 ): Promise<Check[]> {
-  const { simulation, sizes, precision } = trial;
+  const { simulation, sizes, precision, kernels } = trial;
   const slots = sizes.map((size, slot) => forSlot(slot, size));
   // Limits are fixed before the backend sees the modes, which it could change.
   const limits = slots.map(({ modes }, slot) => fieldLimit(precision, modes, time(slot)));
@@ -56,35 +59,47 @@ async function runCase(
     if (oneByOne) simulation.step(time(slot), slot);
     const size = sizes[slot];
     const detail = `relative L2 on the ${name} case at N = ${size}, t = ${time(slot)} s`;
-    const judge = (field: FieldName, plane: Plane, where: string) => {
-      const error = relativeError(slotCase.fields[field], plane, size, slotCase.scale);
-      return checkAtMost(`step ${field}`, error, limits[slot], where);
-    };
+    const againstCase = (plane: (field: FieldName) => Plane) =>
+      FIELD_NAMES.map((field) => ({
+        expected: slotCase.fields[field],
+        actual: plane(field),
+        scale: slotCase.scale,
+      }));
     // The view is judged first, since a `read` may bring it up to date.
     const view = simulation.view?.(slot);
     const viewed =
       view &&
-      mapFields((field) => {
-        const values = view.size === size ? view.fields[field] : [];
-        return judge(field, [values, 0, 1, view.stride], `${detail}, in view`);
-      });
+      relativeErrors(
+        againstCase((field) => [view.size === size ? view.fields[field] : [], 0, 1, view.stride]),
+        size,
+      );
 
     // Maps are judged after a step of every slot, and of the last alone. `read` may rewrite them.
     const judgesMaps = name === "dense" || (oneByOne && slot === sizes.length - 1);
     const levels = judgesMaps ? await simulation.readMaps?.(slot, trial.maps) : undefined;
     trial.maps = levels ?? trial.maps;
     const stated = name === "dense" && !levels ? await simulation.mapErrors?.(slot) : undefined;
-    if (levels) checks.push(...checkMaps(levels, size, `slot ${slot} on the ${name} case`));
+    if (levels)
+      checks.push(...checkMaps(levels, size, `slot ${slot} on the ${name} case`, kernels));
 
     const actual = await simulation.read(slot, trial.fields);
     trial.fields = actual;
-    for (const field of FIELD_NAMES) {
-      const read = planeOf(actual?.[field], size);
-      checks.push(judge(field, read, detail));
-      if (viewed) checks.push(viewed[field]);
-      // A map is held to the field that was read, so a fault is told once, where it arises.
-      const inMap = levels ? mapError(levels[0], field, read, size) : stated?.[field];
+    const read = (field: FieldName) => planeOf(actual?.[field], size);
+    // A map is held to the field that was read, so a fault is told once, where it arises.
+    const mapped = levels
+      ? FIELD_NAMES.map((field) => ({
+          expected: read(field),
+          actual: mapPlane(levels[0], field, size),
+          scale: 1,
+        }))
+      : [];
+    const errors = relativeErrors([...againstCase(read), ...mapped], size);
+    for (const [at, field] of FIELD_NAMES.entries()) {
+      checks.push(checkAtMost(`step ${field}`, errors[at], limits[slot], detail));
+      if (viewed)
+        checks.push(checkAtMost(`step ${field}`, viewed[at], limits[slot], `${detail}, in view`));
       if (levels || stated) {
+        const inMap = errors[FIELD_NAMES.length + at] ?? stated?.[field];
         checks.push(checkAtMost(`map ${field}`, Number(inMap), HALF_STORE, detail));
       }
     }
@@ -109,7 +124,7 @@ function stepTogether(simulation: Simulation, time: number): Check {
  * Empties the last slot, as a sea does with one that it no longer needs. A backend may skip such a
  * slot, but only once it shows still water. The next case finds out whether it wakes again.
  */
-async function checkFlat({ simulation, sizes, ...last }: Trial): Promise<Check> {
+async function checkFlat({ simulation, sizes, kernels, ...last }: Trial): Promise<Check> {
   const slot = sizes.length - 1;
   const size = sizes[slot];
   simulation.load(slot, {
@@ -126,8 +141,8 @@ async function checkFlat({ simulation, sizes, ...last }: Trial): Promise<Check> 
   const maps = (await simulation.readMaps?.(slot, last.maps)) ?? [];
   const shown = maps.length > 0 ? maps : [await simulation.read(slot, last.fields)];
   let largest = 0;
-  for (const values of shown.flatMap((one): ArrayLike<number>[] => Object.values(one))) {
-    largest = Math.max(largest, largestOf(values ?? []));
+  for (const values of shown.flatMap((one): Float32Array[] => Object.values(one))) {
+    if (!kernels?.isWithin(values, 0, 0)) largest = Math.max(largest, largestOf(values ?? []));
   }
   return checkAtMost("step flat", largest, 0, "the largest value in a slot that holds no waves");
 }

@@ -2,8 +2,9 @@
 import { UNIT_ROUNDOFF } from "../../fft/port.js";
 import { type Check, checkAtMost } from "../../gates/report.js";
 import { type FieldName, type Fields, mapFields } from "../../spectrum/fields.js";
-import { type Plane, planeOf, relativeError } from "../../step/plane.js";
+import { type Plane, planeOf } from "../../step/plane.js";
 import type { MapLevel } from "../backend.js";
+import type { GateKernels } from "./kernels.js";
 import { WorstError } from "./worst-error.js";
 
 /** The relative error of one store in f16, which a GPU may round toward zero. */
@@ -37,19 +38,24 @@ export function fieldsInMaps(level: MapLevel): Fields {
   });
 }
 
-/** The relative L2 error of one field in level 0 of the maps. */
-export function mapError(level: MapLevel, name: FieldName, expected: Plane, size: number): number {
+/** Where a field lies in level 0 of the maps. */
+export function mapPlane(level: MapLevel, name: FieldName, size: number): Plane {
   const [map, channel] = CHANNELS[name];
-  return relativeError(expected, planeOf(level[map], size, channel, 4), size);
+  return planeOf(level[map], size, channel, 4);
 }
 
 /** Holds the squared slopes to the slopes beside them, and each mip to the level before it. */
-export function checkMaps(levels: readonly MapLevel[], size: number, where: string): Check[] {
+export function checkMaps(
+  levels: readonly MapLevel[],
+  size: number,
+  where: string,
+  kernels?: GateKernels,
+): Check[] {
   const chains = (["displacement", "slope", "jacobian"] as const).flatMap((map) => {
     const chain = levels.map((level) => level[map]);
-    return checkMips("map mips", chain, size, `${map} map of ${where}`);
+    return checkMips("map mips", chain, size, `${map} map of ${where}`, kernels);
   });
-  return [checkSquaredSlopes(levels[0].slope, size, where), ...chains];
+  return [checkSquaredSlopes(levels[0].slope, size, where, kernels), ...chains];
 }
 
 /** The slope's own rounding counts twice in its square, which is then rounded too. */
@@ -58,41 +64,26 @@ function squareLimit(slope: number): number {
   return most - slope * slope + halfError(most);
 }
 
-/**
- * Gives the first texel of a row that may be off by more than a share of its limit, or else the
- * row's end. Such a loop compiles far better apart from the code that words a finding.
- */
-type Skip = (at: number, end: number, share: number) => number;
+const everyRow = (side: number) => Array(side).keys();
 
-/** Judges the few texels that may be the worst so far. Indices count four numbers a texel. */
-function screen(worst: WorstError, side: number, skip: Skip, judge: (at: number) => void): Check {
-  for (let end = 4 * side, at = 0; end <= 4 * side * side; end += 4 * side) {
-    for (; at < end && !Number.isNaN(worst.shareOfLimit); at += 4) {
-      at = skip(at, end, worst.shareOfLimit);
-      if (at === end) break;
-      judge(at);
+function checkSquaredSlopes(
+  texels: Float32Array,
+  size: number,
+  where: string,
+  kernels?: GateKernels,
+): Check {
+  const worst = new WorstError("map squared slopes");
+  const add = (at: number) => {
+    const locate = () => `${at % 4 ? "hz²" : "hx²"} at ${texelName(at, size)} of ${where}`;
+    worst.add(texels[at + 2], texels[at] ** 2, squareLimit(texels[at]), locate);
+  };
+  for (const z of kernels?.slopeRows(texels, size) ?? everyRow(size)) {
+    // The first two numbers of each texel are the slopes.
+    for (let at = 4 * size * z; at < 4 * size * (z + 1); at += at & 1 ? 3 : 1) {
+      if (worst.mayBeWorse(texels[at + 2] - texels[at] ** 2, squareLimit(texels[at]))) add(at);
     }
   }
   return worst.check;
-}
-
-const isSquare = (texels: Float32Array, at: number, share: number) =>
-  Math.abs(texels[at + 2] - texels[at] ** 2) <= share * squareLimit(texels[at]);
-
-function skipSquares(texels: Float32Array, at: number, end: number, share: number): number {
-  while (at < end && isSquare(texels, at, share) && isSquare(texels, at + 1, share)) at += 4;
-  return at;
-}
-
-function checkSquaredSlopes(texels: Float32Array, size: number, where: string): Check {
-  const worst = new WorstError("map squared slopes");
-  const skip: Skip = (at, end, share) => skipSquares(texels, at, end, share);
-  return screen(worst, size, skip, (texel) => {
-    for (const at of [texel, texel + 1]) {
-      const locate = () => `${at % 4 ? "hz²" : "hx²"} at ${texelName(at, size)} of ${where}`;
-      worst.add(texels[at + 2], texels[at] ** 2, squareLimit(texels[at]), locate);
-    }
-  });
 }
 
 /**
@@ -107,6 +98,7 @@ export function checkMips(
   chain: readonly Float32Array[],
   size: number,
   where: string,
+  kernels?: GateKernels,
 ): Check[] {
   return chain.slice(1).map((mip, above) => {
     const side = size >> (above + 1);
@@ -115,50 +107,33 @@ export function checkMips(
       return checkAtMost(name, Number.NaN, 0, `${place} holds ${mip.length} numbers`);
     }
     const worst = new WorstError(name);
-    const [over, down] = [chain[above], 8 * side];
-    const skip: Skip = (at, end, share) => skipMeans(over, mip, down, at, end, share);
-    return screen(worst, side, skip, (texel) => {
-      for (let at = texel; at < texel + 4; at++) {
-        const first = 3 * texel + at - 2 * (texel % (4 * side));
-        const four = [0, 4, down, down + 4].map((offset) => over[first + offset]);
-        const limit = 3 * halfError(Math.max(...four.map(Math.abs)));
-        const locate = () => `channel ${at % 4} at ${texelName(at, side)} of ${place}`;
-        worst.add(mip[at], (four[0] + four[1] + four[2] + four[3]) / 4, limit, locate);
-      }
-    });
+    const locate = (at: number) => () => `channel ${at % 4} at ${texelName(at, side)} of ${place}`;
+    for (const z of kernels?.mipRows(chain[above], mip, side) ?? everyRow(side)) {
+      addMipRow(worst, chain[above], mip, 4 * side, z, locate);
+    }
+    return worst.check;
   });
 }
 
-/** With no branch, which would often be mispredicted: 2 max(|a|, |b|) = |a + b| + |a − b|. */
-function isMean(value: number, over: Float32Array, first: number, down: number, share: number) {
-  const a = over[first];
-  const b = over[first + 4];
-  const c = over[first + down];
-  const d = over[first + down + 4];
-  const upper = Math.abs(a + b) + Math.abs(a - b);
-  const lower = Math.abs(c + d) + Math.abs(c - d);
-  const largest = (upper + lower + Math.abs(upper - lower)) / 4;
-  return Math.abs(value - (a + b + c + d) / 4) <= 3 * share * halfError(largest);
-}
-
-/** @param down From a row of `over` to the next. */
-function skipMeans(
+/** @param width The numbers in a row of the mip. */
+function addMipRow(
+  worst: WorstError,
   over: Float32Array,
   mip: Float32Array,
-  down: number,
-  at: number,
-  end: number,
-  share: number,
-): number {
-  for (let first = 2 * (at + end) - down; at < end; at += 4, first += 8) {
-    const areMeans =
-      isMean(mip[at], over, first, down, share) &&
-      isMean(mip[at + 1], over, first + 1, down, share) &&
-      isMean(mip[at + 2], over, first + 2, down, share) &&
-      isMean(mip[at + 3], over, first + 3, down, share);
-    if (!areMeans) break;
+  width: number,
+  z: number,
+  locate: (at: number) => () => string,
+): void {
+  for (let x = 0, at = z * width; x < width; x++, at++) {
+    const upper = 4 * z * width + 2 * x - (x & 3);
+    const a = over[upper];
+    const b = over[upper + 4];
+    const c = over[upper + 2 * width];
+    const d = over[upper + 2 * width + 4];
+    const mean = (a + b + c + d) / 4;
+    const limit = 3 * halfError(Math.max(Math.abs(a), Math.abs(b), Math.abs(c), Math.abs(d)));
+    if (worst.mayBeWorse(mip[at] - mean, limit)) worst.add(mip[at], mean, limit, locate(at));
   }
-  return at;
 }
 
 /** @param at An index into texels of four numbers each. */

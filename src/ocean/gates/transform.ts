@@ -22,6 +22,7 @@ import { locate } from "../../verify/diagnosis/residual.js";
 import type { TransformFinding } from "../../verify/findings/rule.js";
 import type { TransformReport } from "../../verify/report.js";
 import type { Backend } from "../backend.js";
+import { kernelsOf } from "./kernels.js";
 import { type Explanation, explain } from "./transform-faults.js";
 
 /** A case, with the answer that was fixed before the backend ran. */
@@ -32,14 +33,16 @@ interface SolvedCase extends TransformCase {
 const solvedFixtures = new Map<string, SolvedCase[]>();
 
 /** The fixtures are solved once. A larger size's case is too large to keep. */
-function casesAt(size: number, precision: Transform["precision"]): SolvedCase[] {
+function casesAt(size: number, backend: Transform): SolvedCase[] {
+  const { precision } = backend;
   const key = `${precision} ${size}`;
   const hasFixtures = ORACLE_SIZES.includes(size);
   const solved =
     solvedFixtures.get(key) ??
     leadingCases(shapeOf(size), DEFAULT_SEED, hasFixtures).map((one) => {
       one.spectrum.set(new REALS[precision](one.spectrum)); // Storing it then adds no error.
-      return { ...one, expected: exactGrid(one.spectrum, size) };
+      const expected = exactGrid(one.spectrum, size, kernelsOf(backend)?.transformInPlace);
+      return { ...one, expected };
     });
   if (hasFixtures) solvedFixtures.set(key, solved);
   return solved;
@@ -94,7 +97,7 @@ async function trySize(backend: Transform, size: number) {
   const { precision } = backend;
   const checks: Check[] = [];
   let found: Explanation | undefined;
-  for (const [at, solved] of casesAt(size, precision).entries()) {
+  for (const [at, solved] of casesAt(size, backend).entries()) {
     let actual: Float64Array;
     try {
       actual = await answer(backend, solved, size);

@@ -1,0 +1,68 @@
+/** The longest loops of this backend's gates, in WebAssembly SIMD on the CPU. */
+import { BUILDS, createKernels } from "../fft/simd-kernels.js";
+import type { GateKernels } from "../ocean/gates/kernels.js";
+import { FIRST_PART, INPUT, readbackKernels } from "./readback-kernels.js";
+
+/** A share that is computed in f32 errs by under 1e-3, so a row below this is within its limits. */
+const SURELY_WITHIN = 0.99;
+
+/**
+ * Each row that is not surely within its limits, or else the worst.
+ *
+ * @param isWhole Whether the texels have the right length. If not, no row is passed over.
+ */
+function rowsToJudge(side: number, isWhole: boolean, shareOf: (z: number) => number): number[] {
+  const shares = Array.from({ length: side }, (_, z) => (isWhole ? shareOf(z) : Number.NaN));
+  const worst = shares.indexOf(Math.max(...shares));
+  return [...shares.keys()].filter((z) => z === worst || !(shares[z] < SURELY_WITHIN));
+}
+
+/** The CPU backend's f64 transform, which shares nothing with the WGSL that it is a reference for. */
+function referenceTransform(): GateKernels["transformInPlace"] {
+  let last: ReturnType<typeof createKernels> | undefined;
+  let lastSize = 0;
+  return (grid, size, down) => {
+    if (!last || size !== lastSize) {
+      [last, lastSize] = [createKernels("layOutTransform", BUILDS.f64, size), size];
+      last.kernels.planRows();
+    }
+    const { kernels, block } = last;
+    const own = new Float64Array(block.memory.buffer, kernels.gridAddress());
+    const copyRows = (to: Float64Array, toDown: number, from: Float64Array, fromDown: number) => {
+      for (let z = 0; z < size; z++) {
+        to.set(from.subarray(z * fromDown, z * fromDown + 2 * size), z * toDown);
+      }
+    };
+    copyRows(own, kernels.gridStride(), grid, down);
+    kernels.transform();
+    copyRows(grid, down, own, kernels.gridStride());
+  };
+}
+
+/** The kernels for one run of a gate, or undefined in a page that forbids WebAssembly. */
+export function openGateKernels(): GateKernels | undefined {
+  const kernels = readbackKernels();
+  if (!kernels) return undefined;
+  const { isWithin, mipShare, squareShare } = kernels.exports;
+  const row = (texels: Float32Array, length: number, z: number) =>
+    texels.subarray(z * length, (z + 1) * length);
+  return {
+    transformInPlace: referenceTransform(),
+    isWithin({ buffer, byteOffset, byteLength }, low, high) {
+      let isAllWithin = byteLength % 16 === 0;
+      kernels.eachRun(new Uint8Array(buffer, byteOffset, byteLength), (_, length) => {
+        isAllWithin &&= isWithin(INPUT, INPUT + length, low, high) !== 0;
+      });
+      return isAllWithin;
+    },
+    mipRows: (over, mip, side) =>
+      rowsToJudge(side, over.length === 16 * side ** 2, (z) => {
+        kernels.write(FIRST_PART, row(over, 16 * side, z));
+        return mipShare(INPUT, kernels.write(INPUT, row(mip, 4 * side, z)), FIRST_PART);
+      }),
+    slopeRows: (texels, side) =>
+      rowsToJudge(side, texels.length === 4 * side ** 2, (z) =>
+        squareShare(INPUT, kernels.write(INPUT, row(texels, 4 * side, z))),
+      ),
+  };
+}

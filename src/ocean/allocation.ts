@@ -1,4 +1,4 @@
-/** What a sea holds on its backend: a simulation, and the features that read it. */
+/** What a sea holds on its backend: a simulation, and the foam that reads it. */
 import { sameData } from "../config/data.js";
 import type { OceanConfig } from "../config/schema.js";
 import type { Check } from "../gates/report.js";
@@ -7,8 +7,7 @@ import type { Modes } from "../spectrum/modes.js";
 import type { SeaState } from "../surface/state.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
 import { blendGates, gateBackend } from "./backend-gate.js";
-import type { FeatureHost } from "./feature.js";
-import { destroyFeatures, type Features, listFeatures, openFeatures } from "./features.js";
+import { type FoamFeature, openFoam } from "./foam.js";
 
 /** A simulation that has passed its gate. Allocations that share one share this object. */
 interface Slots<S extends Simulation> {
@@ -26,15 +25,21 @@ export interface SlotNeeds {
   readonly own: number;
 }
 
-export class Allocation<S extends Simulation> implements FeatureHost {
+export class Allocation<S extends Simulation> {
   readonly backend: Backend<S>;
+  readonly simulation: S;
+  /** The size of each of its slots. */
+  readonly sizes: readonly number[];
+  /** Undefined while foam is off. */
+  foam: FoamFeature | undefined;
   readonly #slots: Slots<S>;
-  #features: Features = {};
   /** The figures of the gate on `loadBlend`. Until it has passed, that is not called. */
   #blendChecks: readonly Check[] = [];
 
   private constructor(backend: Backend<S>, slots: Slots<S>) {
     this.backend = backend;
+    this.simulation = slots.simulation;
+    this.sizes = slots.sizes;
     this.#slots = slots;
   }
 
@@ -58,7 +63,7 @@ export class Allocation<S extends Simulation> implements FeatureHost {
       if (gateBlend && slots.simulation.loadBlend && config.transition?.duration) {
         allocation.#blendChecks = (await gateBlend(backend, slots.sizes)).checks;
       }
-      allocation.#features = await openFeatures(allocation, config, old?.features ?? {});
+      allocation.foam = await openFoam(allocation, config, old?.foam);
     } catch (error) {
       allocation.destroy(old);
       throw error;
@@ -66,22 +71,9 @@ export class Allocation<S extends Simulation> implements FeatureHost {
     return allocation;
   }
 
-  get simulation(): S {
-    return this.#slots.simulation;
-  }
-
-  get sizes(): readonly number[] {
-    return this.#slots.sizes;
-  }
-
-  get features(): Features {
-    return this.#features;
-  }
-
-  /** The figures of the gates that the simulation and the features passed. */
+  /** The figures of the gates that the simulation and the foam passed. */
   get checks(): readonly Check[] {
-    const parts = [this.#slots, ...listFeatures(this.#features)];
-    return [...parts.flatMap(({ checks }) => checks), ...this.#blendChecks];
+    return [...this.#slots.checks, ...(this.foam?.checks ?? []), ...this.#blendChecks];
   }
 
   /** Whether its first slots are the ones that are needed. */
@@ -104,27 +96,23 @@ export class Allocation<S extends Simulation> implements FeatureHost {
     simulation.step(state.time, only);
   }
 
-  /** What the simulation and the features hold, apart from what they share with `other`. */
+  /** What the simulation and the foam hold, apart from what they share with `other`. */
   resources(other?: Allocation<S>): Resources {
-    const shared = other ? other.#parts() : [];
-    const total = { liveBytes: 0, peakBytes: 0, dispatchesPerStep: 0 };
-    for (const part of this.#parts()) {
-      const own = shared.includes(part) ? undefined : part.resources?.();
-      total.liveBytes += own?.liveBytes ?? 0;
-      total.peakBytes += own?.peakBytes ?? 0;
-      total.dispatchesPerStep += own?.dispatchesPerStep ?? 0;
-    }
-    return total;
-  }
-
-  #parts(): Pick<Simulation, "resources">[] {
-    return [this.simulation, ...listFeatures(this.#features)];
+    const own = (["simulation", "foam"] as const)
+      .filter((part) => this[part] !== other?.[part])
+      .map((part) => this[part]?.resources?.());
+    const total = (name: keyof Resources) => own.reduce((sum, one) => sum + (one?.[name] ?? 0), 0);
+    return {
+      liveBytes: total("liveBytes"),
+      peakBytes: total("peakBytes"),
+      dispatchesPerStep: total("dispatchesPerStep"),
+    };
   }
 
   /** Frees all that it does not share with `kept`. */
   destroy(kept?: Allocation<S>): void {
     try {
-      destroyFeatures(this.#features, kept?.features);
+      if (this.foam !== kept?.foam) this.foam?.destroy();
     } finally {
       if (this.simulation !== kept?.simulation) this.simulation.destroy();
     }

@@ -9,7 +9,6 @@ import type { Backend, Resources, Simulation } from "./backend.js";
 import { type Change, ChangeQueue } from "./changes.js";
 import { FrameClock, LONGEST_STEP } from "./clock.js";
 import type { WakeFeature } from "./feature.js";
-import { listFeatures } from "./features.js";
 import { layGround } from "./ground.js";
 import { RunningSea } from "./running-sea.js";
 
@@ -118,7 +117,7 @@ export class Engine<S extends Simulation> {
     const { state, allocation } = this.live;
     const dt = reset ? 0 : state.time - this.#historyTime;
     this.#historyTime = state.time;
-    for (const feature of [...listFeatures(allocation.features), this.wake]) {
+    for (const feature of [allocation.foam, this.wake]) {
       if (reset) feature?.reset();
       feature?.tick(state, { dt, viewer: this.viewer, origin: this.#origin });
     }

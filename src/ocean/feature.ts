@@ -1,5 +1,4 @@
-/** The seam for a part of the sea that has a history, such as foam. */
-import type { OceanConfig } from "../config/schema.js";
+/** The seam for a part of the sea that has a history: foam, or a wake. */
 import type { Check } from "../gates/report.js";
 import type { XZ } from "../surface/point.js";
 import type { SeaState } from "../surface/state.js";
@@ -44,16 +43,3 @@ export interface WakeFeature extends Pick<Feature, "tick" | "reset" | "destroy">
   /** What adds the wake, as it is now, to the words that a probe reads for some points. */
   probe(state: SeaState): (points: Float64Array, words: Float32Array) => void;
 }
-
-/**
- * Makes a feature for a sea that is about to run, or nothing if it is off. If this rejects, the
- * old sea runs on, so it must leave `previous` as it is.
- *
- * @param previous The running sea's, if that is on the same backend. Return it to keep it and its
- *   history. Otherwise the ocean destroys it, once the new sea runs.
- */
-export type OpenFeature<F extends Feature> = (
-  host: FeatureHost,
-  config: OceanConfig,
-  previous: F | undefined,
-) => F | undefined | Promise<F | undefined>;

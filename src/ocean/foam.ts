@@ -46,7 +46,13 @@ export function foamSize({ foam, resolution }: OceanConfig, place: "device" | "c
   return foam?.resolution ?? Math.min(2 * resolution, LARGEST_DEFAULT[place]);
 }
 
-/** Keeps the running foam, or on a new simulation its history, while its size stays the same. */
+/**
+ * Makes foam for a sea that is about to run, or nothing if it is off. While its size stays the same
+ * it keeps the running foam or, on a new simulation, that foam's history.
+ *
+ * @param previous The running sea's, if that is on the same backend. It is left as it is, since the
+ *   old sea runs on if this rejects.
+ */
 export async function openFoam(
   { simulation, backend, sizes }: FeatureHost,
   config: OceanConfig,

@@ -115,7 +115,7 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
 
   /** The foam, or undefined when it is off. `configure` and `rebuild` may replace it. */
   get foam(): FoamOf<S> | undefined {
-    return this.#live.allocation.features.foam?.handle as FoamOf<S> | undefined;
+    return this.#live.allocation.foam?.handle as FoamOf<S> | undefined;
   }
 
   /** The height y of still water, in m. */

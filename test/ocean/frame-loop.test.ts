@@ -83,7 +83,7 @@ async function watched(config) {
     () => {},
   );
   const told = [];
-  engine.live.allocation.features.watcher = {
+  engine.live.allocation.foam = {
     tick: (_, { dt }) => told.push(dt),
     reset: () => told.push("reset"),
   };

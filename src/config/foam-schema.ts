@@ -1,6 +1,6 @@
 /** The `foam` block of the configuration, and the pattern that a renderer draws foam with. */
 import * as v from "valibot";
-import { between, fields, flag, oneOf } from "./quantity.js";
+import { between, crossCheck, fields, flag, oneOf } from "./quantity.js";
 
 const settings = fields({
   /** False switches foam off, and keeps its settings. */
@@ -34,12 +34,10 @@ const settings = fields({
 
 export const foamSchema = v.pipe(
   settings,
-  v.forward(
-    v.check(
-      ({ nearExtent, farExtent }) => nearExtent <= farExtent,
-      ({ input }) => `must be at most farExtent (${input.farExtent} m), got ${input.nearExtent}`,
-    ),
-    ["nearExtent"],
+  crossCheck(({ nearExtent, farExtent }) =>
+    nearExtent > farExtent
+      ? [[["nearExtent"], `must be at most farExtent (${farExtent} m), got ${nearExtent}`]]
+      : [],
   ),
 );
 

@@ -1,6 +1,7 @@
 /** Reads a schema as a flat list of parameters, from which a program can build its controls. */
 import { type Data, isData } from "./data.js";
 import { fieldPath } from "./parse-fields.js";
+import type { Bounds } from "./quantity.js";
 
 export type Path = readonly (string | number)[];
 type Color = string | readonly [number, number, number];
@@ -41,8 +42,7 @@ interface Step {
   readonly type: string;
   readonly default?: unknown;
   readonly unit?: string;
-  readonly requirement?: unknown;
-  readonly metadata?: { readonly enum?: Path };
+  readonly metadata?: Bounds & { readonly enum?: Path };
   readonly wrapped?: Step;
   readonly pipe?: readonly Step[];
   /** The schemas of a union, or the values of a choice. */
@@ -68,13 +68,13 @@ function stepsOf(schema: Step): Step[] {
 }
 
 function limitsOf(steps: readonly Step[]): Limits {
-  const bound = (type: string) =>
-    steps.find((step) => step.type === type)?.requirement as number | undefined;
+  const { type, minimum, exclusiveMinimum, maximum } =
+    steps.find(({ metadata }) => metadata)?.metadata ?? {};
   return {
-    min: bound("min_value") ?? bound("gt_value") ?? -Infinity,
-    max: bound("max_value") ?? Infinity,
-    exclusiveMin: bound("gt_value") !== undefined,
-    integer: bound("integer") !== undefined,
+    min: minimum ?? exclusiveMinimum ?? -Infinity,
+    max: maximum ?? Infinity,
+    exclusiveMin: exclusiveMinimum !== undefined,
+    integer: type === "integer",
     unit: steps.find(({ unit }) => unit)?.unit ?? "",
   };
 }

@@ -6,28 +6,11 @@
  * - Its look: the colours, the foam and the ground.
  */
 import type { OceanConfig } from "./schema.js";
+import type { seaEntries } from "./sea-schema.js";
 
-/** A field that is added to the configuration does not compile until it has a line here. */
+/** A field that is added to the configuration, beside the sea's, does not compile without a line here. */
 const PART_OF = {
-  version: "sea",
-  seed: "sea",
-  resolution: "sea",
-  choppiness: "sea",
-  finiteDepthOrbits: "sea",
-  depth: "sea",
-  gravity: "sea",
-  surfaceTension: "sea",
-  density: "sea",
-  current: "sea",
-  drift: "sea",
-  loopPeriod: "sea",
-  waves: "sea",
-  cascades: "sea",
-  guardBand: "sea",
-  overlap: "sea",
-  rescaleBands: "sea",
-  swell: "sea",
-  level: "sea",
+  transition: "none",
   queryModes: "pace",
   queryGrids: "pace",
   simulationRate: "pace",
@@ -37,13 +20,16 @@ const PART_OF = {
   foam: "look",
   foamTexture: "look",
   ground: "look",
-} as const satisfies Record<Exclude<keyof OceanConfig, "transition">, "sea" | "pace" | "look">;
+} as const satisfies Record<Exclude<keyof OceanConfig, SeaField>, "pace" | "look" | "none">;
 
+type SeaField = keyof typeof seaEntries;
 type Field = keyof typeof PART_OF;
-type PartName = (typeof PART_OF)[Field];
+type PartName = "sea" | "pace" | "look";
 type Part<Name extends PartName> = Pick<
   OceanConfig,
-  { [F in Field]: (typeof PART_OF)[F] extends Name ? F : never }[Field]
+  Name extends "sea"
+    ? SeaField
+    : { [F in Field]: (typeof PART_OF)[F] extends Name ? F : never }[Field]
 >;
 
 export type SeaConfig = Part<"sea">;
@@ -52,7 +38,9 @@ export type LookConfig = Part<"look">;
 
 /** One part's fields, which are shared with `config` and not copied. */
 export function partOf<Name extends PartName>(name: Name, config: OceanConfig): Part<Name> {
-  const fields = Object.entries(config).filter(([field]) => PART_OF[field as Field] === name);
+  const fields = Object.entries(config).filter(
+    ([field]) => (PART_OF[field as Field] ?? "sea") === name,
+  );
   return Object.fromEntries(fields) as Part<Name>;
 }
 

@@ -26,40 +26,47 @@ const inUnit = (value: number, unit: string) =>
 
 type Quantity = v.GenericSchema<number>;
 
-/** A number that passes some checks. Its unit stays on the schema, for the list of parameters. */
-function quantity(
-  unit: string,
-  rule: ReturnType<typeof must>,
-  ...checks: v.GenericValidation<number>[]
-): Quantity {
-  return { ...v.pipe(v.number(rule), ...checks), unit } as Quantity;
+/** A number's limits, under the names that JSON Schema gives them. */
+export interface Bounds {
+  readonly type?: "integer";
+  readonly minimum?: number;
+  readonly exclusiveMinimum?: number;
+  readonly maximum?: number;
+}
+
+/** A finite number within bounds. They and its unit stay on the schema, for those that describe it. */
+function quantity(unit: string, rule: ReturnType<typeof must>, bounds: Bounds): Quantity {
+  const { type, minimum = -Infinity, exclusiveMinimum = -Infinity, maximum = Infinity } = bounds;
+  const isNumber = type ? Number.isInteger : Number.isFinite;
+  const holds = (value: number) =>
+    isNumber(value) && value >= minimum && value > exclusiveMinimum && value <= maximum;
+  const schema = v.pipe(v.number(rule), v.check(holds, rule), v.metadata({ ...bounds }));
+  return { ...schema, unit } as Quantity;
 }
 
 /** Any finite number. */
 export function finite(unit: string): Quantity {
-  const rule = must(`a finite number of ${unit}`);
-  return quantity(unit, rule, v.finite(rule));
+  return quantity(unit, must(`a finite number of ${unit}`), {});
 }
 
-/** A number from `least` to `most`, both included. */
-export function between(least: number, most: number, unit = ""): Quantity {
-  const rule = must(`from ${least} to ${inUnit(most, unit)}`);
-  return quantity(unit, rule, v.minValue(least, rule), v.maxValue(most, rule));
+/** A number from `minimum` to `maximum`, both included. */
+export function between(minimum: number, maximum: number, unit = ""): Quantity {
+  return quantity(unit, must(`from ${minimum} to ${inUnit(maximum, unit)}`), { minimum, maximum });
 }
 
-/** A number above 0, up to `most`. */
-export function positive(most: number, unit = ""): Quantity {
-  const rule = must(`above 0 and at most ${inUnit(most, unit)}`);
-  return quantity(unit, rule, v.gtValue(0, rule), v.maxValue(most, rule));
+/** A number above 0, up to `maximum`. */
+export function positive(maximum: number, unit = ""): Quantity {
+  const rule = must(`above 0 and at most ${inUnit(maximum, unit)}`);
+  return quantity(unit, rule, { exclusiveMinimum: 0, maximum });
 }
 
-/** A whole number from `least` to `most`, both included. */
+/** A whole number from `minimum` to `maximum`, both included. */
 export function whole(
-  least: number,
-  most: number,
-  rule = must(`a whole number from ${least} to ${most}`),
+  minimum: number,
+  maximum: number,
+  rule = must(`a whole number from ${minimum} to ${maximum}`),
 ): Quantity {
-  return quantity("", rule, v.integer(rule), v.minValue(least, rule), v.maxValue(most, rule));
+  return quantity("", rule, { type: "integer", minimum, maximum });
 }
 
 /** True or false. */
@@ -82,9 +89,13 @@ export function list<In, Out>(
 ): v.GenericSchema<In[], Out[]> {
   return v.pipe(
     // The length is judged before any entry, so that a huge list is refused at once.
-    v.array(v.any(), must("a list")),
-    v.maxLength(most, ({ input }) => `must have at most ${most} entries, got ${input.length}`),
+    v.custom<In[]>(Array.isArray, must("a list")),
+    v.check(
+      ({ length }) => length <= most,
+      ({ input }) => `must have at most ${most} entries, got ${input.length}`,
+    ),
     v.array(entry),
+    v.metadata({ maxItems: most }),
   );
 }
 
@@ -100,7 +111,21 @@ function guarded<In, Out>(
 /** A list of a fixed length, such as a pair [x, z]. */
 export function tuple<const Items extends v.TupleItems>(items: Items, rule: string) {
   const fits = (value: unknown) => Array.isArray(value) && value.length === items.length;
-  return guarded(fits, rule, v.strictTuple(items));
+  return v.pipe(guarded(fits, rule, v.tuple(items)), v.metadata({ items: false }));
+}
+
+/** Where a fault is, and words that read on from that field's name. */
+export type Fault = [path: (string | number)[], message: string];
+
+/** A check between the fields of an object, which runs once each of them is sound. */
+export function crossCheck<Value>(faultsOf: (value: Value) => Fault[]) {
+  return v.rawCheck<Value>(({ dataset, addIssue }) => {
+    if (dataset.issues) return;
+    for (const [keys, message] of faultsOf(dataset.value as Value)) {
+      // Only the keys of a path are ever read.
+      addIssue({ message, path: keys.map((key) => ({ key })) as [v.IssuePathItem] });
+    }
+  });
 }
 
 type ObjectOf<Entries extends v.ObjectEntries> = v.ObjectSchema<Entries, undefined>;

@@ -1,7 +1,7 @@
 /** The configuration's fields that move the water. An earlier sea in a transition has them too. */
 import * as v from "valibot";
 import { cascadesSchema, choppiness, resolution } from "./cascade-schema.js";
-import { between, finite, flag, list, must, tuple, whole } from "./quantity.js";
+import { between, finite, flag, list, must, oneOf, tuple, whole } from "./quantity.js";
 import { swellSchema } from "./swell-schema.js";
 import { MAX_WAVE_SYSTEMS, waveSchema } from "./wave-schema.js";
 
@@ -15,7 +15,7 @@ const speed = between(-100, 100, "m/s");
 export const seaEntries = {
   /** The version of this format. */
   version: v.optional(
-    v.literal(CONFIG_VERSION, must(`${CONFIG_VERSION}, the newest that this release reads`)),
+    oneOf([CONFIG_VERSION], `${CONFIG_VERSION}, the newest that this release reads`),
     CONFIG_VERSION,
   ),
   /** Chooses the sea: a whole number, or any text. */

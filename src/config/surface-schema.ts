@@ -16,7 +16,7 @@ const color = v.union(
 
 const depth = between(0, 1e4, "m");
 
-const settings = fields({
+export const surfaceSchema = fields({
   /** The share of daylight that deep water sends back up. */
   water_color: v.optional(color),
   /** The light that comes through a crest. */
@@ -71,9 +71,7 @@ const settings = fields({
   visibility: v.optional(between(1, 1e9, "m")),
 });
 
-export const surfaceSchema = settings;
-
-export type SurfaceSettings = Required<v.InferOutput<typeof settings>>;
+export type SurfaceSettings = Required<v.InferOutput<typeof surfaceSchema>>;
 
 /** What a setting is without an override. A saved configuration holds only the overrides. */
 export const SURFACE_DEFAULTS: Readonly<SurfaceSettings> = {

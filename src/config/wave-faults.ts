@@ -1,6 +1,7 @@
 /** What can be wrong with a wave system whose fields are each in range. */
 import { type GivenSea, type MeasuredDirections, REQUIRED } from "../spectrum/model.js";
 import { SPREADINGS } from "../spectrum/spreading/models.js";
+import type { Fault } from "./quantity.js";
 import {
   FORM_FIELDS,
   type RawWave,
@@ -11,9 +12,6 @@ import {
 
 /** A wave system whose fields each have the right type. */
 type TypedWave = RawWave & Partial<GivenSea & MeasuredDirections>;
-
-/** Where the fault is, and words that read on from that field's name. */
-type Fault = [path: (string | number)[], message: string];
 
 const TABLE_FIELDS = ["frequency", "density", ...FORM_FIELDS.moments, ...FORM_FIELDS.samples];
 

@@ -5,7 +5,7 @@ import type { SpectrumFunction } from "../spectrum/own-model.js";
 import { SPECTRA, type SpectrumName } from "../spectrum/spectra/models.js";
 import { SPREADINGS, type SpreadingName } from "../spectrum/spreading/models.js";
 import type { Spreading } from "../spectrum/wave-system.js";
-import { between, fields, finite, flag, list, must, positive } from "./quantity.js";
+import { between, crossCheck, fields, finite, flag, list, must, positive } from "./quantity.js";
 import { waveFaults } from "./wave-faults.js";
 import { type RawWave, termsOf } from "./wave-terms.js";
 
@@ -26,7 +26,7 @@ function parameterFields<Model extends { parameters: object }>(models: Record<st
     .flatMap(({ parameters }) => Object.entries(parameters as Record<string, Parameter>))
     .map(([name, { range, description }]) => [
       name,
-      v.optional(v.pipe(between(...range), v.description(description))),
+      v.optional(v.pipe(between(...range), v.metadata({ description }))),
     ]);
   type NumberField = v.OptionalSchema<v.GenericSchema<number>, undefined>;
   return Object.fromEntries(entries) as Record<ParameterName<Model>, NumberField>;
@@ -38,7 +38,11 @@ const MOST_ANGLES = 720;
 
 /** A column or a row of a table. */
 function column<T>(entry: v.GenericSchema<T>, most = MOST_ROWS): v.GenericSchema<T[]> {
-  return v.pipe(list(entry, most), v.minLength(2, "must have at least 2 entries"));
+  return v.pipe(
+    list(entry, most),
+    v.check(({ length }) => length >= 2, "must have at least 2 entries"),
+    v.metadata({ minItems: 2 }),
+  );
 }
 
 const moment = v.optional(column(between(-1, 1)));
@@ -117,13 +121,6 @@ function withDefaults(wave: RawWave): WaveConfig {
 /** Validates one wave system and fills in its defaults. Unknown fields are dropped. */
 export const waveSchema: v.GenericSchema<WaveInput, WaveConfig> = v.pipe(
   waveFields,
-  v.rawCheck(({ dataset, addIssue }) => {
-    if (dataset.issues || !dataset.typed) return;
-    for (const [[first, ...rest], message] of waveFaults(dataset.value, WAVE_FIELDS)) {
-      const step = (key: unknown) =>
-        ({ type: "unknown", origin: "value", input: null, value: null, key }) as const;
-      addIssue({ message, path: [step(first), ...rest.map(step)] });
-    }
-  }),
+  crossCheck((wave) => waveFaults(wave, WAVE_FIELDS)),
   v.transform(withDefaults),
 );

@@ -7,11 +7,10 @@ import {
   loadRe,
   loadSplat,
   mul,
-  productIm,
-  productRe,
   REAL,
   splat,
   storeEntry,
+  storeProduct,
   sub,
   VECTOR,
   zipHigh,
@@ -24,20 +23,41 @@ export const TWIDDLE_BYTES: i32 = 6 * REAL;
 /** How a butterfly stores its results. */
 export enum Output {
   Plain,
-  /** Each times its twiddle. */
+  /** Each but the first times its twiddle, which all the lanes share. */
   Twiddled,
+  /** The same, with a twiddle for each lane: result n is multiplied by entry n of a table. */
+  LaneTwiddled,
   /** The complex numbers of an entry one after another, as re, im pairs. */
   Zipped,
 }
 
+/** Stores result `n` of a butterfly. */
 // @inline
-function emit(output: Output, target: i32, twiddle: i32, re: v128, im: v128): void {
-  if (output === Output.Twiddled) {
-    const cos = loadSplat(twiddle, 0);
-    const sin = loadNextSplat(twiddle);
-    storeEntry(target, productRe(re, im, cos, sin), productIm(re, im, cos, sin));
+function emit(output: Output, target: i32, twiddles: i32, n: i32, re: v128, im: v128): void {
+  if (output === Output.Twiddled && n > 0) {
+    const twiddle = twiddles + 2 * (n - 1) * REAL;
+    storeProduct(target, re, im, loadSplat(twiddle, 0), loadNextSplat(twiddle));
+  } else if (output === Output.LaneTwiddled && n > 0) {
+    const twiddle = twiddles + n * ENTRY;
+    storeProduct(target, re, im, loadRe(twiddle), loadIm(twiddle));
   } else if (output === Output.Zipped) storeEntry(target, zipLow(re, im), zipHigh(re, im));
   else storeEntry(target, re, im);
+}
+
+/** Stores the transform of (a, b) at `target`, `step` bytes apart. */
+// @inline
+export function butterfly2(
+  output: Output,
+  target: i32,
+  step: i32,
+  twiddles: i32,
+  aRe: v128,
+  aIm: v128,
+  bRe: v128,
+  bIm: v128,
+): void {
+  emit(output, target, twiddles, 0, add(aRe, bRe), add(aIm, bIm));
+  emit(output, target + step, twiddles, 1, sub(aRe, bRe), sub(aIm, bIm));
 }
 
 /**
@@ -67,52 +87,38 @@ export function butterfly4(
   const evenGapIm = sub(aIm, cIm);
   const oddGapRe = sub(bRe, dRe);
   const oddGapIm = sub(bIm, dIm);
-  const first = output === Output.Zipped ? Output.Zipped : Output.Plain;
-  emit(first, target, 0, add(evenSumRe, oddSumRe), add(evenSumIm, oddSumIm));
-  emit(
-    output,
-    target + 2 * step,
-    twiddles + 2 * REAL,
-    sub(evenSumRe, oddSumRe),
-    sub(evenSumIm, oddSumIm),
-  );
-  emit(output, target + step, twiddles, sub(evenGapRe, oddGapIm), add(evenGapIm, oddGapRe));
-  emit(
-    output,
-    target + 3 * step,
-    twiddles + 4 * REAL,
-    add(evenGapRe, oddGapIm),
-    sub(evenGapIm, oddGapRe),
-  );
+  const half = target + 2 * step;
+  emit(output, target, twiddles, 0, add(evenSumRe, oddSumRe), add(evenSumIm, oddSumIm));
+  emit(output, half, twiddles, 2, sub(evenSumRe, oddSumRe), sub(evenSumIm, oddSumIm));
+  emit(output, target + step, twiddles, 1, sub(evenGapRe, oddGapIm), add(evenGapIm, oddGapRe));
+  emit(output, half + step, twiddles, 3, add(evenGapRe, oddGapIm), sub(evenGapIm, oddGapRe));
 }
 
-/** Transforms two adjacent entries. */
+/** `butterfly4` of the entries at the addresses a to d. */
 // @inline
-export function leaf2(output: Output, source: i32, target: i32, step: i32): void {
-  const aRe = loadRe(source);
-  const aIm = loadIm(source);
-  const bRe = loadRe(source + ENTRY);
-  const bIm = loadIm(source + ENTRY);
-  emit(output, target, 0, add(aRe, bRe), add(aIm, bIm));
-  emit(output, target + step, 0, sub(aRe, bRe), sub(aIm, bIm));
-}
-
-/** Transforms four adjacent entries. */
-// @inline
-export function leaf4(output: Output, source: i32, target: i32, step: i32): void {
+export function butterfly4At(
+  output: Output,
+  target: i32,
+  step: i32,
+  twiddles: i32,
+  a: i32,
+  b: i32,
+  c: i32,
+  d: i32,
+): void {
   butterfly4(
     output,
     target,
     step,
-    0,
-    loadRe(source),
-    loadIm(source),
-    loadRe(source + ENTRY),
-    loadIm(source + ENTRY),
-    loadRe(source + 2 * ENTRY),
-    loadIm(source + 2 * ENTRY),
-    loadRe(source + 3 * ENTRY),
-    loadIm(source + 3 * ENTRY),
+    twiddles,
+    loadRe(a),
+    loadIm(a),
+    loadRe(b),
+    loadIm(b),
+    loadRe(c),
+    loadIm(c),
+    loadRe(d),
+    loadIm(d),
   );
 }
 
@@ -133,13 +139,13 @@ function gap(address: i32): v128 {
  * differences, turned by 0, 1, 2 and 3 eighths of a turn, give the odd ones.
  */
 // @inline
-export function leaf8(output: Output, source: i32, target: i32, step: i32): void {
+export function leaf8(source: i32, target: i32, step: i32): void {
   const a = source;
   const b = source + ENTRY;
   const c = source + 2 * ENTRY;
   const d = source + 3 * ENTRY;
   butterfly4(
-    output,
+    Output.Plain,
     target,
     2 * step,
     0,
@@ -158,7 +164,7 @@ export function leaf8(output: Output, source: i32, target: i32, step: i32): void
   const dIm = gap(d + VECTOR);
   const root = splat(Math.SQRT1_2);
   butterfly4(
-    output,
+    Output.Plain,
     target + step,
     2 * step,
     0,

@@ -8,5 +8,6 @@ export { amplitudesAddress, gainsAddress, omegasAddress } from "./evolve";
 export { layOutCascade, planeAddress, planeStride, step } from "./fields";
 export { sumPairs } from "./pairs";
 export { planStrips, setPatchSize } from "./plan";
+export { planRows } from "./rows";
 export { readSpline } from "./spline";
-export { gridAddress, gridStride, layOutTransform, planRows, transform } from "./transform";
+export { gridAddress, gridStride, layOutTransform, transform } from "./transform";

@@ -10,6 +10,8 @@ export const VECTOR: i32 = 16;
 export const REAL: i32 = VECTOR / LANES;
 /** Bytes in an entry: one complex number for each lane, as a vector of re and a vector of im. */
 export const ENTRY: i32 = 2 * VECTOR;
+/** Bytes in a cell of a complex grid: one re, im pair. */
+export const CELL: i32 = 2 * REAL;
 /** Whether reals are f32. */
 export const SINGLE: bool = LANES === 4;
 
@@ -92,6 +94,12 @@ export function storeEntry(entry: i32, re: v128, im: v128): void {
   v128.store(entry, im, VECTOR);
 }
 
+/** Stores a·b as an entry. */
+// @inline
+export function storeProduct(entry: i32, aRe: v128, aIm: v128, bRe: v128, bIm: v128): void {
+  storeEntry(entry, productRe(aRe, aIm, bRe, bIm), productIm(aRe, aIm, bRe, bIm));
+}
+
 /** a0 b0 a1 b1: the low halves, interleaved. */
 // @inline
 export function zipLow(a: v128, b: v128): v128 {
@@ -124,6 +132,23 @@ export function unzipIm(pairs: i32): v128 {
 // @inline
 export function tileRow(tile: i32, step: i32, row: i32): v128 {
   return row < LANES ? v128.load(tile + row * step) : splat(0);
+}
+
+// @inline
+function zip(isHigh: bool, a: v128, b: v128): v128 {
+  return isHigh ? zipHigh(a, b) : zipLow(a, b);
+}
+
+/** One column of such a tile, which starts `offset` bytes after `tile`. A constant offset is free. */
+// @inline
+export function tileColumn(tile: i32, step: i32, offset: i32, column: i32): v128 {
+  const a = v128.load(tile + offset);
+  const b = v128.load(tile + step + offset);
+  if (!SINGLE) return zip(column === 1, a, b);
+  const half = tile + 2 * step;
+  const even = zip(column >= 2, a, v128.load(half + offset));
+  const odd = zip(column >= 2, b, v128.load(half + step + offset));
+  return zip(column % 2 === 1, even, odd);
 }
 
 /** Stores the columns of the tile whose rows are a to d (in f64, a and b), `step` bytes apart. */

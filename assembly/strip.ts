@@ -3,11 +3,11 @@
  * No lane ever meets another, so the passes need no shuffles.
  *
  * It is decimation in frequency, in two calls. A `begin` function reads a centred spectrum into
- * `work`, which stays in the first-level cache, and splits it there by radix-4 passes. A `finish`
- * function transforms the leaves that are left, and writes the results in natural order. Each
+ * `work`, which stays in the first-level cache, and splits it there by radix-4 passes. Then
+ * `finish` transforms the leaves that are left, and writes the results in natural order. Each
  * `step` is the bytes from one entry to the next, and the target may be the source.
  */
-import { butterfly4, leaf2, leaf4, leaf8, Output, TWIDDLE_BYTES } from "./butterflies";
+import { butterfly2, butterfly4, butterfly4At, leaf8, Output, TWIDDLE_BYTES } from "./butterflies";
 import { ENTRY, loadIm, loadNextSplat, loadRe, loadSplat, mul } from "./lanes";
 import { FACTOR_BYTES, factors, leafSize, leaves, size, twiddles, work } from "./plan";
 
@@ -65,27 +65,13 @@ function firstPass(order: i32, source: i32, step: i32): void {
 /** One butterfly in place, on entries that are `span` bytes apart. */
 // @inline
 function split(output: Output, a: i32, span: i32, twiddle: i32): void {
-  const b = a + span;
   const c = a + 2 * span;
-  const d = a + 3 * span;
-  butterfly4(
-    output,
-    a,
-    span,
-    twiddle,
-    loadRe(a),
-    loadIm(a),
-    loadRe(b),
-    loadIm(b),
-    loadRe(c),
-    loadIm(c),
-    loadRe(d),
-    loadIm(d),
-  );
+  butterfly4At(output, a, span, twiddle, a, a + span, c, c + span);
 }
 
-/** Splits each block of `work`, up to `end`, into four of `span` bytes. */
-function middlePass(span: i32, table: i32, end: i32): void {
+/** Splits each block of `work` into four of `span` bytes. */
+function middlePass(span: i32, table: i32): void {
+  const end = work + size * ENTRY;
   for (let block = work; block < end; block += 4 * span) {
     // The first butterfly's twiddles are all 1.
     split(Output.Plain, block, span, 0);
@@ -99,78 +85,68 @@ function middlePass(span: i32, table: i32, end: i32): void {
   }
 }
 
-/** Splits the first few quarters of `work` into their leaves. */
-export function middlePasses(quarters: i32): void {
+/** Splits the quarters of `work` into their leaves. */
+function middlePasses(): void {
   let table = twiddles + (size / 4) * TWIDDLE_BYTES;
   for (let span = size / 16; span >= leafSize; span /= 4) {
-    middlePass(span * ENTRY, table, work + quarters * (size / 4) * ENTRY);
+    middlePass(span * ENTRY, table);
     table += span * TWIDDLE_BYTES;
-  }
-}
-
-/** Transforms every `2^skip`th leaf, from the `first`. */
-// @inline
-function lastPass(output: Output, target: i32, step: i32, first: i32, skip: i32): void {
-  const count = size >> ctz(leafSize);
-  const gap = (count >> skip) * step;
-  const end = leaves + count * sizeof<i32>();
-  const next = sizeof<i32>() << skip;
-  let leaf = leaves + first * sizeof<i32>();
-  let to = target;
-  if (leafSize === 4) {
-    do {
-      leaf4(output, load<i32>(leaf), to, gap);
-      leaf += next;
-      to += step;
-    } while (leaf < end);
-  } else if (leafSize === 8) {
-    do {
-      leaf8(output, load<i32>(leaf), to, gap);
-      leaf += next;
-      to += step;
-    } while (leaf < end);
-  } else {
-    do {
-      leaf2(output, load<i32>(leaf), to, gap);
-      leaf += next;
-      to += step;
-    } while (leaf < end);
   }
 }
 
 /** Begins the transform of a spectrum. */
 export function begin(source: i32, step: i32): void {
   firstPass(0, source, step);
-  middlePasses(4);
+  middlePasses();
 }
 
 /** Begins the transform of a spectrum times ik. */
 export function beginFirstDerivative(source: i32, step: i32): void {
   firstPass(1, source, step);
-  middlePasses(4);
+  middlePasses();
 }
 
 /** Begins the transform of a spectrum times −k². */
 export function beginSecondDerivative(source: i32, step: i32): void {
   firstPass(2, source, step);
-  middlePasses(4);
+  middlePasses();
 }
 
-function finishLeaves(target: i32, step: i32, first: i32, skip: i32): void {
-  lastPass(Output.Plain, target, step, first, skip);
-}
-
-/** Stores the results of one quarter of `work`, a transform of N/4 entries, as entries. */
-export function finishQuarter(quarter: i32, target: i32, step: i32): void {
-  finishLeaves(target, step, quarter, 2);
-}
-
-/** Stores the results as entries. */
+/** Transforms the leaves, and stores the results. */
 export function finish(target: i32, step: i32): void {
-  finishLeaves(target, step, 0, 0);
-}
-
-/** Stores the results as re, im pairs. */
-export function finishZipped(target: i32, step: i32): void {
-  lastPass(Output.Zipped, target, step, 0, 0);
+  const count = size >> ctz(leafSize);
+  const gap = count * step;
+  const end = leaves + count * sizeof<i32>();
+  let leaf = leaves;
+  let to = target;
+  if (leafSize === 4) {
+    do {
+      const at = load<i32>(leaf);
+      butterfly4At(Output.Plain, to, gap, 0, at, at + ENTRY, at + 2 * ENTRY, at + 3 * ENTRY);
+      leaf += sizeof<i32>();
+      to += step;
+    } while (leaf < end);
+  } else if (leafSize === 8) {
+    do {
+      leaf8(load<i32>(leaf), to, gap);
+      leaf += sizeof<i32>();
+      to += step;
+    } while (leaf < end);
+  } else {
+    do {
+      const at = load<i32>(leaf);
+      butterfly2(
+        Output.Plain,
+        to,
+        gap,
+        0,
+        loadRe(at),
+        loadIm(at),
+        loadRe(at + ENTRY),
+        loadIm(at + ENTRY),
+      );
+      leaf += sizeof<i32>();
+      to += step;
+    } while (leaf < end);
+  }
 }

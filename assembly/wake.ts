@@ -25,7 +25,8 @@ import {
 } from "./lanes";
 import { allocate, laidOut, padded } from "./memory";
 import { planStrips, size } from "./plan";
-import { gridAddress, gridStride, layOutTransform, planRows, transform } from "./transform";
+import { planRows } from "./rows";
+import { gridAddress, gridStride, layOutTransform, transform } from "./transform";
 import { cosLanes, sinLanes } from "./turns";
 
 export { gridAddress, gridStride };

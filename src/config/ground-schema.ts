@@ -1,14 +1,14 @@
 /** The `ground` block of the configuration: where a grid of heights lies, and how waves meet it. */
 import * as v from "valibot";
-import { between, fields, must, tuple, whole } from "./quantity.js";
+import { between, either, fields, tuple, whole } from "./quantity.js";
 
 /** The most heights along an axis: a grid then fits a texture at WebGPU's least limits. */
 const MOST_POINTS = 4096;
 
 /** One value for both axes, or a pair [x, z]. */
 function perAxis(value: v.GenericSchema<number>, rule: string) {
-  const either = `${rule}, or a pair [x, z] of them`;
-  return v.union([value, tuple([value, value], either)], must(either));
+  const oneOrTwo = `${rule}, or a pair [x, z] of them`;
+  return either([value, tuple([value, value], oneOrTwo)], oneOrTwo);
 }
 
 const coordinate = between(-1e9, 1e9, "m");

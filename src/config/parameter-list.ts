@@ -1,7 +1,7 @@
 /** Reads a schema as a flat list of parameters, from which a program can build its controls. */
 import { type Data, isData } from "./data.js";
 import { fieldPath } from "./parse-fields.js";
-import type { Bounds } from "./quantity.js";
+import type { Keywords } from "./quantity.js";
 
 export type Path = readonly (string | number)[];
 type Color = string | readonly [number, number, number];
@@ -42,11 +42,11 @@ interface Step {
   readonly type: string;
   readonly default?: unknown;
   readonly unit?: string;
-  readonly metadata?: Bounds & { readonly enum?: Path };
+  readonly metadata?: Keywords;
   readonly wrapped?: Step;
   readonly pipe?: readonly Step[];
-  /** The schemas of a union, or the values of a choice. */
-  readonly options?: readonly unknown[];
+  /** The schemas of a union. */
+  readonly options?: readonly Step[];
   readonly entries?: Readonly<Record<string, Step>>;
   readonly item?: Step;
   readonly items?: readonly Step[];
@@ -67,9 +67,11 @@ function stepsOf(schema: Step): Step[] {
   return [schema, ...(schema.wrapped ? [schema.wrapped] : (schema.pipe ?? [])).flatMap(stepsOf)];
 }
 
+const keywordsOf = (steps: readonly Step[]) =>
+  steps.find(({ metadata }) => metadata)?.metadata ?? {};
+
 function limitsOf(steps: readonly Step[]): Limits {
-  const { type, minimum, exclusiveMinimum, maximum } =
-    steps.find(({ metadata }) => metadata)?.metadata ?? {};
+  const { type, minimum, exclusiveMinimum, maximum } = keywordsOf(steps);
   return {
     min: minimum ?? exclusiveMinimum ?? -Infinity,
     max: maximum ?? Infinity,
@@ -80,17 +82,19 @@ function limitsOf(steps: readonly Step[]): Limits {
 }
 
 /** The kind of a single value, with its limits or its choices. Any other schema has none. */
-function kindOf(steps: readonly Step[], value: unknown) {
-  const step = (type: string) => steps.find((one) => one.type === type);
-  const choices = (step("picklist")?.options as Path) ?? step("metadata")?.metadata?.enum;
+function kindOf(
+  steps: readonly Step[],
+  value: unknown,
+): { kind: string; choices?: Path } | undefined {
+  const { type, enum: choices } = keywordsOf(steps);
   if (choices) return { kind: "choice", choices };
-  if (step("boolean")) return { kind: "boolean" };
-  const [first] = (step("union")?.options ?? []) as Step[];
+  if (type === "boolean") return { kind: "boolean" };
+  if (type === "number" || type === "integer") return { kind: "number", ...limitsOf(steps) };
+  const [first] = steps.find(({ options }) => options)?.options ?? [];
   // Only a colour may be text of a set form.
-  if (first?.pipe?.some(({ type }) => type === "regex")) return { kind: "color" };
+  if (first && keywordsOf(stepsOf(first)).pattern) return { kind: "color" };
   // A number that may also be given another way, as a seed may be text, is listed while it is not.
-  if (first && typeof value === "number") return kindOf(stepsOf(first), value);
-  return step("number") && { kind: "number", ...limitsOf(steps) };
+  return first && typeof value === "number" ? kindOf(stepsOf(first), value) : undefined;
 }
 
 /**

@@ -13,7 +13,7 @@ import {
   qualities,
 } from "./presets.js";
 import { qualityWarnings, withQuality } from "./quality.js";
-import { fields, must, oneOf, shown } from "./quantity.js";
+import { fields, must, oneOf, shown, text } from "./quantity.js";
 import { configSchema, type OceanConfig, QUERY_MODES } from "./schema.js";
 import { unknownFields } from "./unknown-fields.js";
 
@@ -34,7 +34,7 @@ const shorthandSchema = fields({
 /** Every field that a configuration file may hold. */
 export const fileSchema = fields({
   /** Where an editor finds this schema. */
-  $schema: v.optional(v.string()),
+  $schema: v.optional(text()),
   ...shorthandSchema.entries,
   ...configSchema.entries,
 });

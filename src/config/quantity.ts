@@ -8,9 +8,9 @@ export function shown(value: unknown): string {
   if (typeof value === "function") return "a function";
   if (typeof value === "bigint") return `${value}n`;
   if (ArrayBuffer.isView(value)) return `a typed array (${value.constructor.name})`;
-  const text =
+  const written =
     typeof value === "object" || typeof value === "string" ? JSON.stringify(value) : value;
-  return String(text).replace(/^(.{60}).+$/, "$1…");
+  return String(written).replace(/^(.{60}).+$/, "$1…");
 }
 
 /** The message "must be `rule`, got …". */
@@ -26,52 +26,71 @@ const inUnit = (value: number, unit: string) =>
 
 type Quantity = v.GenericSchema<number>;
 
-/** A number's limits, under the names that JSON Schema gives them. */
-export interface Bounds {
-  readonly type?: "integer";
+/** What a single value may be, in the keywords of JSON Schema. */
+export interface Keywords {
+  readonly type?: string;
+  readonly enum?: readonly (string | number)[];
+  readonly pattern?: string;
   readonly minimum?: number;
   readonly exclusiveMinimum?: number;
   readonly maximum?: number;
 }
 
-/** A finite number within bounds. They and its unit stay on the schema, for those that describe it. */
-function quantity(unit: string, rule: ReturnType<typeof must>, bounds: Bounds): Quantity {
+/**
+ * A single value that passes a test. The keywords say the same as the test does, for the JSON
+ * Schema and the list of parameters.
+ */
+export function scalar<T>(
+  test: (value: T) => boolean,
+  rule: string,
+  keywords: Keywords = {},
+): v.GenericSchema<T> {
+  const schema = v.custom<T>(test as (value: unknown) => boolean, must(rule));
+  return v.pipe(schema, v.metadata({ ...keywords }));
+}
+
+/** A finite number within bounds. Its unit stays on the schema, for the list of parameters. */
+function quantity(unit: string, rule: string, bounds: Keywords): Quantity {
   const { type, minimum = -Infinity, exclusiveMinimum = -Infinity, maximum = Infinity } = bounds;
   const isNumber = type ? Number.isInteger : Number.isFinite;
   const holds = (value: number) =>
     isNumber(value) && value >= minimum && value > exclusiveMinimum && value <= maximum;
-  const schema = v.pipe(v.number(rule), v.check(holds, rule), v.metadata({ ...bounds }));
-  return { ...schema, unit } as Quantity;
+  return { ...scalar(holds, rule, { type: "number", ...bounds }), unit } as Quantity;
 }
 
 /** Any finite number. */
 export function finite(unit: string): Quantity {
-  return quantity(unit, must(`a finite number of ${unit}`), {});
+  return quantity(unit, `a finite number of ${unit}`, {});
 }
 
 /** A number from `minimum` to `maximum`, both included. */
 export function between(minimum: number, maximum: number, unit = ""): Quantity {
-  return quantity(unit, must(`from ${minimum} to ${inUnit(maximum, unit)}`), { minimum, maximum });
+  return quantity(unit, `from ${minimum} to ${inUnit(maximum, unit)}`, { minimum, maximum });
 }
 
 /** A number above 0, up to `maximum`. */
 export function positive(maximum: number, unit = ""): Quantity {
-  const rule = must(`above 0 and at most ${inUnit(maximum, unit)}`);
+  const rule = `above 0 and at most ${inUnit(maximum, unit)}`;
   return quantity(unit, rule, { exclusiveMinimum: 0, maximum });
 }
 
 /** A whole number from `minimum` to `maximum`, both included. */
-export function whole(
-  minimum: number,
-  maximum: number,
-  rule = must(`a whole number from ${minimum} to ${maximum}`),
-): Quantity {
+export function whole(minimum: number, maximum: number): Quantity {
+  const rule = `a whole number from ${minimum} to ${maximum}`;
   return quantity("", rule, { type: "integer", minimum, maximum });
 }
 
 /** True or false. */
 export function flag() {
-  return v.boolean(must("true or false"));
+  return scalar<boolean>((value) => typeof value === "boolean", "true or false", {
+    type: "boolean",
+  });
+}
+
+/** Text, of a set form if one is given. */
+export function text(rule = "text", form?: RegExp) {
+  const holds = (value: string) => typeof value === "string" && (form?.test(value) ?? true);
+  return scalar(holds, rule, { type: "string", ...(form && { pattern: form.source }) });
 }
 
 /** One of a few names or numbers. */
@@ -79,7 +98,16 @@ export function oneOf<const Options extends readonly (string | number)[]>(
   options: Options,
   rule = `one of ${options.join(", ")}`,
 ) {
-  return v.picklist(options, must(rule));
+  const keywords = { enum: options, type: typeof options[0] };
+  return scalar<Options[number]>((value) => options.includes(value), rule, keywords);
+}
+
+/** A value that one of some schemas takes. It is left as it is, and is refused by one rule. */
+export function either<const Options extends v.UnionOptions>(options: Options, rule: string) {
+  const fits = (value: unknown) => options.some((option) => v.safeParse(option, value).success);
+  const schema = v.custom<v.InferInput<Options[number]>>(fits, must(rule));
+  // With these fields the JSON Schema lists the options, as it does those of valibot's own union.
+  return { ...schema, type: "union", options } as v.GenericSchema<v.InferInput<Options[number]>>;
 }
 
 /** A list of up to `most` entries. */

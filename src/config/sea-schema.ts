@@ -1,11 +1,9 @@
 /** The configuration's fields that move the water. An earlier sea in a transition has them too. */
 import * as v from "valibot";
 import { cascadesSchema, choppiness, resolution } from "./cascade-schema.js";
-import { between, finite, flag, list, must, oneOf, tuple, whole } from "./quantity.js";
+import { between, either, finite, flag, list, oneOf, text, tuple, whole } from "./quantity.js";
 import { swellSchema } from "./swell-schema.js";
 import { MAX_WAVE_SYSTEMS, waveSchema } from "./wave-schema.js";
-
-const seedRule = must("a whole number from 0, or text");
 
 /** The version of the format that `getConfig` writes. */
 export const CONFIG_VERSION = 1;
@@ -19,7 +17,10 @@ export const seaEntries = {
     CONFIG_VERSION,
   ),
   /** Chooses the sea: a whole number, or any text. */
-  seed: v.optional(v.union([whole(0, Number.MAX_SAFE_INTEGER, seedRule), v.string()], seedRule), 0),
+  seed: v.optional(
+    either([whole(0, Number.MAX_SAFE_INTEGER), text()], "a whole number from 0, or text"),
+    0,
+  ),
   /** The cells along each axis of a cascade. */
   resolution: v.optional(resolution, 256),
   /** The gain on horizontal displacement. */

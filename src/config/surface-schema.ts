@@ -1,17 +1,14 @@
 /** The `surface` block of the configuration: how a renderer draws the sea. It moves no water. */
 import * as v from "valibot";
-import { between, fields, must, tuple } from "./quantity.js";
+import { between, either, fields, text, tuple } from "./quantity.js";
 
 const COLOR_RULE = 'a colour, as "#rrggbb" or as [r, g, b] from 0 to 1';
 const channel = between(0, 1);
 
 /** In sRGB, either way. */
-const color = v.union(
-  [
-    v.pipe(v.string(), v.regex(/^#[0-9a-fA-F]{6}$/, must(COLOR_RULE))),
-    tuple([channel, channel, channel], COLOR_RULE),
-  ],
-  must(COLOR_RULE),
+const color = either(
+  [text(COLOR_RULE, /^#[0-9a-fA-F]{6}$/), tuple([channel, channel, channel], COLOR_RULE)],
+  COLOR_RULE,
 );
 
 const depth = between(0, 1e4, "m");

@@ -5,16 +5,15 @@ import type { SpectrumFunction } from "../spectrum/own-model.js";
 import { SPECTRA, type SpectrumName } from "../spectrum/spectra/models.js";
 import { SPREADINGS, type SpreadingName } from "../spectrum/spreading/models.js";
 import type { Spreading } from "../spectrum/wave-system.js";
-import { between, crossCheck, fields, finite, flag, list, must, positive } from "./quantity.js";
+import { between, crossCheck, fields, finite, flag, list, positive, scalar } from "./quantity.js";
 import { waveFaults } from "./wave-faults.js";
 import { type RawWave, termsOf } from "./wave-terms.js";
 
 /** The name of a model, or a user's own function, which JSON cannot hold. */
 function modelName<T>(models: object) {
   const names = Object.keys(models);
-  const known = (value: unknown) => typeof value === "function" || names.includes(value as string);
-  const schema = v.custom<T>(known, must(`one of ${names.join(", ")}`));
-  return v.pipe(schema, v.metadata({ type: "string", enum: names }));
+  const known = (value: T) => typeof value === "function" || names.includes(value as string);
+  return scalar(known, `one of ${names.join(", ")}`, { type: "string", enum: names });
 }
 
 /** The name of any parameter of any of these records. */

@@ -94,7 +94,8 @@ export type Convention =
   ConventionName | (Partial<FullConvention> & { readonly preset?: ConventionName });
 
 // The schemas are made on use, so that a bundle which only needs the defaults can drop them.
-const nameSchema = () => oneOf(Object.keys(NAMED_CONVENTIONS) as ConventionName[]);
+const knownNames = () => Object.keys(NAMED_CONVENTIONS) as ConventionName[];
+const nameSchema = () => oneOf(knownNames());
 
 function fieldsSchema() {
   const alignmentSchema = oneOf(Array.from({ length: 13 }, (_, power) => 2 ** power));
@@ -176,7 +177,7 @@ export function declaredFields(convention: FullConvention): Partial<FullConventi
 /** The libraries that follow a convention. */
 export function conventionNames(convention: FullConvention): string[] {
   const fields = JSON.stringify(declaredFields(convention));
-  return nameSchema().options.filter(
+  return knownNames().filter(
     (name) => JSON.stringify(declaredFields(resolveConvention(name))) === fields,
   );
 }

@@ -10,7 +10,7 @@
 
 import * as v from "valibot";
 import { parseFields } from "../config/parse-fields.js";
-import { between, fields, must, shown, tuple, whole } from "../config/quantity.js";
+import { between, fields, must, scalar, shown, tuple, whole } from "../config/quantity.js";
 import type { OceanConfig } from "../config/schema.js";
 import type { PairChooser } from "../surface/kept-pairs.js";
 import { bandChooser, OffshoreWaves, type Omission } from "../surface/offshore-waves.js";
@@ -74,7 +74,7 @@ export interface HandOffFrame {
 }
 
 const BAND_RULE = "a pair [kMin, kMax] in rad/m, with 0 ≤ kMin < kMax";
-const bandEdge = v.number(must(BAND_RULE));
+const bandEdge = scalar<number>((k) => typeof k === "number" && !Number.isNaN(k), BAND_RULE);
 
 const settingsSchema = fields({
   band: v.optional(

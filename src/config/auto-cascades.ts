@@ -11,16 +11,17 @@ import { waveSchema } from "./wave-schema.js";
 import { resolveWave } from "./wave-systems.js";
 
 /** A spectrum is sampled this often an octave, over these octaves of frequency about its peak. */
-const SAMPLING = { perOctave: 24, below: 4, above: 8 };
+const PER_OCTAVE = 24;
+const OCTAVES_BELOW = 4;
+const OCTAVES_ABOVE = 8;
 
 /** The sum of several spectra as a table, with a row at each one's peak and corners. */
 function tabulate(spectra: readonly FrequencySpectrum[]): SpectrumTable {
-  const { perOctave, below, above } = SAMPLING;
   const omegas = spectra.flatMap(({ peak, knots = [] }) => [
     ...knots,
     ...Array.from(
-      { length: perOctave * (below + above) },
-      (_, n) => peak * 2 ** (n / perOctave - below),
+      { length: PER_OCTAVE * (OCTAVES_BELOW + OCTAVES_ABOVE) },
+      (_, n) => peak * 2 ** (n / PER_OCTAVE - OCTAVES_BELOW),
     ),
   ]);
   const frequency = [...new Set(omegas)]

@@ -24,6 +24,14 @@ export function copyData<T>(value: T): T {
   return copy as T;
 }
 
+/** Whether something was derived from these very inputs. */
+export function isFrom<T extends { readonly inputs: readonly unknown[] }>(
+  derived: T | undefined,
+  inputs: readonly unknown[],
+): derived is T {
+  return derived?.inputs.every((input, at) => input === inputs[at]) ?? false;
+}
+
 /** Deep equality. A user's functions are equal only to themselves. */
 export function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;

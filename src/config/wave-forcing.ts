@@ -49,7 +49,9 @@ export interface Forcing {
 /** Force 0 on Beaufort's scale, in m/s. */
 const CALM = 0.5;
 /** The winds in m/s, and the least gF/U², that the field data behind the growth laws cover. */
-const CALIBRATED = { leastWind: 3, mostWind: 30, leastScaledFetch: 10 };
+const LEAST_WIND = 3;
+const MOST_WIND = 30;
+const LEAST_SCALED_FETCH = 10;
 
 const growthOf = (wave: WaveConfig) => spectrumModel(wave.spectrum).byWind?.growth;
 
@@ -107,11 +109,9 @@ function modelDoubts(wave: WaveConfig): string[] {
 /** Why a wind lies outside what its spectrum was fitted to. */
 function* windDoubts(wave: WaveConfig, wind: WindForcing, gravity: number): Generator<string> {
   const { speed10, effectiveFetch, averaging, fetch, duration } = wind;
-  const { leastWind, mostWind } = CALIBRATED;
-  const { leastScaledFetch = CALIBRATED.leastScaledFetch } =
-    spectrumModel(wave.spectrum).byWind ?? {};
-  if (speed10 < leastWind || speed10 > mostWind) {
-    yield `A wind of ${rounded(speed10)} m/s is outside the calibrated ${leastWind} to ${mostWind} m/s.`;
+  const { leastScaledFetch = LEAST_SCALED_FETCH } = spectrumModel(wave.spectrum).byWind ?? {};
+  if (speed10 < LEAST_WIND || speed10 > MOST_WIND) {
+    yield `A wind of ${rounded(speed10)} m/s is outside the calibrated ${LEAST_WIND} to ${MOST_WIND} m/s.`;
   }
   const scaledFetch = (gravity * effectiveFetch) / speed10 ** 2;
   if (scaledFetch < leastScaledFetch) {

@@ -44,6 +44,5 @@ export function withWind(
   wind: Pick<Partial<WaveConfig>, "windSpeed" | "fetch" | "directionDeg">,
 ): WaveConfig {
   if (wave.windSpeed === undefined) return wave;
-  const { windSpeed, fetch, directionDeg } = wind;
-  return mergeWave(wave, { windSpeed, fetch, directionDeg }) as WaveConfig;
+  return mergeWave(wave, wind) as WaveConfig;
 }

@@ -29,5 +29,5 @@ export type Precision = "f16" | "f32" | "f64";
 export const UNIT_ROUNDOFF: Readonly<Record<Precision, number>> = {
   f16: 2 ** -11,
   f32: 2 ** -24,
-  f64: 2 ** -53,
+  f64: Number.EPSILON / 2,
 };

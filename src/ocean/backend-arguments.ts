@@ -1,12 +1,12 @@
 /** Checks what callers hand to a backend. A kernel would run on it without complaint. */
 
-import { show } from "../oracle/arguments.js";
+import { shown } from "../config/quantity.js";
 import { MAX_CASCADES } from "../spectrum/fit-cascades.js";
 import { GRID_SIZES, type Modes } from "../spectrum/modes.js";
 
 export function requireSize(size: number): void {
   if (!GRID_SIZES.includes(size)) {
-    throw new RangeError(`size must be a power of two from 8 to 2048, got ${show(size)}.`);
+    throw new RangeError(`size must be a power of two from 8 to 2048, got ${shown(size)}.`);
   }
 }
 
@@ -34,11 +34,11 @@ export function requireGrid(
   slotSize: number,
 ): void {
   if (size !== slotSize) {
-    throw new RangeError(`modes.size must be this slot's size, ${slotSize}, got ${show(size)}.`);
+    throw new RangeError(`modes.size must be this slot's size, ${slotSize}, got ${shown(size)}.`);
   }
   if (!(Number.isInteger(reach) && reach >= 0 && reach < size / 2)) {
     throw new RangeError(
-      `modes.reach must be a whole number from 0 to ${size / 2 - 1}, got ${show(reach)}.`,
+      `modes.reach must be a whole number from 0 to ${size / 2 - 1}, got ${shown(reach)}.`,
     );
   }
   requireLength("modes.omega", omega, size * size);

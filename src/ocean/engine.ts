@@ -4,7 +4,7 @@ import { type ChangeRequest, planTransition } from "../config/transition-plan.js
 import { scatterWarning } from "../gates/sea-scatter.js";
 import type { Pause } from "../spectrum/slices.js";
 import type { XZ } from "../surface/point.js";
-import type { Surface } from "../surface/surface.js";
+import type { SummedSurface, Surface } from "../surface/surface.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
 import { type Change, ChangeQueue } from "./changes.js";
 import { FrameClock, LONGEST_STEP } from "./clock.js";
@@ -67,6 +67,18 @@ export class Engine<S extends Simulation> {
   /** How often the surface has jumped as a function of place and time. */
   get version(): number {
     return this.#version;
+  }
+
+  /** The surface as the backend's own grids hold it. */
+  sumGrids(): SummedSurface {
+    const { state, allocation } = this.live;
+    const { simulation, backend } = allocation;
+    return this.surface.fromGrids(state, (slot) => {
+      if (simulation.view) return simulation.view(slot);
+      throw new Error(
+        `backend "${backend.name}" keeps no grids on the CPU: use the ocean's own sample or sampleMany, or cpuBackend()`,
+      );
+    });
   }
 
   setOrigin(origin: XZ): void {

@@ -10,8 +10,9 @@
 
 import * as v from "valibot";
 import { parseFields } from "../config/parse-fields.js";
-import { between, fields, must, scalar, shown, tuple, whole } from "../config/quantity.js";
+import { fields, must, scalar, shown, tuple, whole } from "../config/quantity.js";
 import type { OceanConfig } from "../config/schema.js";
+import { seaEntries } from "../config/sea-schema.js";
 import type { PairChooser } from "../surface/kept-pairs.js";
 import { bandChooser, OffshoreWaves, type Omission } from "../surface/offshore-waves.js";
 import type { PairKernel } from "../surface/pair-kernel.js";
@@ -85,7 +86,7 @@ const settingsSchema = fields({
     [0, Infinity],
   ),
   modes: v.optional(whole(0, 2 ** 24)),
-  depth: v.optional(between(0.001, 1e12, "m")),
+  depth: seaEntries.depth,
 });
 
 /** A boundary has no `destroy`, so its kernel's memory goes back when it is collected. */

@@ -16,7 +16,7 @@ import type { Ground } from "../surface/ground.js";
 import { checkPosition, SurfaceQueries } from "../surface/queries.js";
 import type { OpenGrid } from "../surface/query-grids.js";
 import type { SeaState } from "../surface/state.js";
-import { type SummedSurface, Surface } from "../surface/surface.js";
+import { Surface } from "../surface/surface.js";
 import type { SwellWave } from "../surface/swell.js";
 import type { Backend, Resources, Simulation } from "./backend.js";
 import { checkTime } from "./clock.js";
@@ -53,7 +53,7 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
   private constructor(engine: Engine<S>) {
     const origin = () => engine.origin;
     super(() => engine.surface.forQueries(engine.live.state), origin);
-    this.grid = new SurfaceQueries(() => sumGrids(engine), origin);
+    this.grid = new SurfaceQueries(() => engine.sumGrids(), origin);
     this.#engine = engine;
     this.#prober = new Prober(engine);
     this.#otherTimes = new OtherTimes(engine);
@@ -269,14 +269,4 @@ export class Ocean<S extends Simulation = Simulation> extends SurfaceQueries {
   destroy(): void {
     this.#engine.destroy();
   }
-}
-
-function sumGrids({ surface, live }: Engine<Simulation>): SummedSurface {
-  const { simulation, backend } = live.allocation;
-  return surface.fromGrids(live.state, (slot) => {
-    if (simulation.view) return simulation.view(slot);
-    throw new Error(
-      `backend "${backend.name}" keeps no grids on the CPU: query the ocean itself, or use cpuBackend()`,
-    );
-  });
 }

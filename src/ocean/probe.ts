@@ -138,15 +138,12 @@ function fromWords(time: number, level: number, words: Float32Array): ProbeAnswe
   return answer;
 }
 
-function fromGrids({ surface, live }: Engine<Simulation>, points: Float64Array) {
-  const { simulation, backend } = live.allocation;
-  const view = simulation.view?.bind(simulation);
-  if (!view) {
-    throw new Error(`backend "${backend.name}" cannot be probed: use sample or sampleMany.`);
-  }
-  const answer = blankAnswer(live.state.time, points.length / 2);
+function fromGrids(engine: Engine<Simulation>, points: Float64Array) {
+  const answer = blankAnswer(engine.live.state.time, points.length / 2);
   const { time: _, ...arrays } = answer;
-  const grids = () => surface.fromGrids(live.state, view);
-  new SurfaceQueries(grids, () => [0, 0]).sampleMany(points, arrays);
+  new SurfaceQueries(
+    () => engine.sumGrids(),
+    () => [0, 0],
+  ).sampleMany(points, arrays);
   return answer;
 }

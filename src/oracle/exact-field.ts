@@ -1,7 +1,7 @@
 /** The right answer for any shape. */
 import { gridTransform, type InPlaceTransform } from "../fft/grid-transform.js";
 import { referenceTransform } from "../fft/reference.js";
-import { centre, type Shape, type Size, shapeOf, sizeOf, wrap } from "../fft/shape.js";
+import { centre, type Shape, type Size, shapeOf, wrap } from "../fft/shape.js";
 import { isOracleShape, ORACLE_SIZES } from "./arguments.js";
 import { directCells, directField, positiveInverseDft2D } from "./dft.js";
 import { norm } from "./metrics.js";
@@ -25,7 +25,7 @@ export function spotCheck(spectrum: Float64Array, field: Float64Array, size: Siz
     const [re, im] = directCell(x, z);
     const at = 2 * (z * width + x);
     if (!(Math.hypot(field[at] - re, field[at + 1] - im) <= limit)) {
-      const message = `the reference transform disagrees with the direct sum at size ${sizeOf(shape)}, so nothing can be judged`;
+      const message = `the reference transform disagrees with the direct sum at size ${width}x${height}, so nothing can be judged`;
       // The flag tells the gates that this says nothing about the port.
       throw Object.assign(new Error(message), { couldNotRun: true });
     }

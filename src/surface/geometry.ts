@@ -1,6 +1,7 @@
 /** The summed surface on a square mesh: its vertices, and a report on its folds and its limits. */
 
-import { shown } from "../config/quantity.js";
+import { parseFields } from "../config/parse-fields.js";
+import { shown, whole } from "../config/quantity.js";
 import { type FieldName, fieldSpectrum, packSpectra } from "../spectrum/fields.js";
 import { heightSpectrum, type Modes } from "../spectrum/modes.js";
 import { Ramp } from "./ground.js";
@@ -10,7 +11,7 @@ import type { XZ } from "./point.js";
 import { SurfacePoint } from "./point.js";
 import { checkNames, checkPosition } from "./queries.js";
 import { resampler, type Square } from "./resample.js";
-import { runningCascades, type SeaState } from "./state.js";
+import { runningCascades, runningSlots, type SeaState } from "./state.js";
 import { addSwell, type SwellWave } from "./swell.js";
 
 /** A square of water at rest. By default it is one patch of the largest cascade, cell for cell. */
@@ -116,7 +117,7 @@ export function geometryReport(state: SeaState, origin: XZ, options: MeshOptions
 }
 
 function modesOf(state: SeaState): Modes[] {
-  return runningCascades(state).map(({ cascade }) => cascade.modes());
+  return runningSlots(state).map((cascade) => cascade.modes());
 }
 
 function layOut(state: SeaState, origin: XZ, options: MeshOptions) {
@@ -125,11 +126,7 @@ function layOut(state: SeaState, origin: XZ, options: MeshOptions) {
   const { center = [0, 0], cells = largest.size } = options;
   const { spacing = largest.patchSize / cells } = options;
   checkPosition(center[0], center[1]);
-  if (!(Number.isInteger(cells) && cells >= 1 && cells <= MAX_CELLS)) {
-    throw new RangeError(
-      `cells must be a whole number from 1 to ${MAX_CELLS}, got ${shown(cells)}`,
-    );
-  }
+  parseFields(whole(1, MAX_CELLS), cells, "cells");
   if (!(Number.isFinite(spacing) && spacing > 0)) {
     throw new RangeError(`spacing must be above 0 m, got ${shown(spacing)}`);
   }
@@ -157,8 +154,8 @@ function visitVertices(
   const { count, spacing } = square;
   const sums = couples.map(() => new Float64Array(2 * count * count));
   for (const { cascade, time } of runningCascades(state)) {
-    const whole = cascade.modes();
-    const modes = { ...whole, reach: reachUnder(whole, limit) };
+    const all = cascade.modes();
+    const modes = { ...all, reach: reachUnder(all, limit) };
     if (modes.reach === 0) continue;
     const height = heightSpectrum(modes, time);
     const resample = resampler(modes.size, modes.patchSize, modes.reach, square);

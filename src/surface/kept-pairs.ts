@@ -4,6 +4,7 @@
  * leaves the sum at a stroke, and the sum is the old sea's at the start and the new one's at the end.
  */
 import { type Modes, partnerIndex } from "../spectrum/modes.js";
+import { memoised } from "./memoised.js";
 import { type Selection, strongestPairs } from "./pairs.js";
 import type { CascadeState, ModeChange } from "./state.js";
 
@@ -21,13 +22,12 @@ export interface KeptPairs {
 export class PairChooser {
   /** How many pairs of each sea are kept. */
   readonly count: number;
-  readonly #candidates: (modes: Modes) => Modes;
-  readonly #selections = new WeakMap<readonly Modes[], Selection>();
+  readonly #selection: (seeded: readonly Modes[]) => Selection;
 
   /** @param candidates Gives those of a cascade's modes that may be chosen. Default all. */
   constructor(count: number, candidates = (modes: Modes) => modes) {
     this.count = count;
-    this.#candidates = candidates;
+    this.#selection = memoised((seeded) => strongestPairs(seeded.map(candidates), count));
   }
 
   /** The height variance in m² that the seas of some cascades leave out, at its greatest. */
@@ -69,13 +69,6 @@ export class PairChooser {
     }
     const growth = (cell: number) => (change?.growth(cell) ?? 0) + (shareGrowth.get(cell) ?? 0);
     return { modes, cells, shares, change: { turning: () => 0, ...change, growth } };
-  }
-
-  #selection(seeded: readonly Modes[]): Selection {
-    const selection =
-      this.#selections.get(seeded) ?? strongestPairs(seeded.map(this.#candidates), this.count);
-    this.#selections.set(seeded, selection);
-    return selection;
   }
 }
 

@@ -6,7 +6,7 @@ import { type ModeSum, modeSums } from "./mode-sum.js";
 import { Moments, omittedMoments } from "./moments.js";
 import type { PairKernel } from "./pair-kernel.js";
 import { sumOf, type Waves } from "./point.js";
-import type { Conditions } from "./state.js";
+import { type Conditions, runningSlots } from "./state.js";
 import { type SwellWave, swellWaves } from "./swell.js";
 
 /** [kMin, kMax) in rad/m. */
@@ -41,8 +41,8 @@ export class OffshoreWaves {
 
   /** @param kernel Is taken over: any sums that it held are lost. */
   constructor(conditions: Conditions, band: Band, chooser: PairChooser, kernel: PairKernel) {
-    const { slots, swell } = conditions;
-    const running = slots.filter(({ parts }) => parts.length > 0).sort((a, b) => a.index - b.index);
+    const { swell } = conditions;
+    const running = runningSlots(conditions);
     const parts = running.map((cascade) => inBand(cascade.modes(), band));
     const elevations = running.map((cascade, at) => {
       return { ...chooser.choose(cascade), modes: parts[at].modes };

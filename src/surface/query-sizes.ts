@@ -1,6 +1,7 @@
 /** How large the grids of `query-grids.ts` must be, from the aliases that each size would leave. */
 import { QUERY_MODES } from "../config/schema.js";
 import type { Modes } from "../spectrum/modes.js";
+import { memoised } from "./memoised.js";
 import { forEachPair, pairVariance } from "./pairs.js";
 
 /** The share of a sea's height variance that its grids may get wrong: 0.5% of Hs, as an RMS. */
@@ -63,21 +64,9 @@ export function chooseSizes(seeded: readonly Modes[], dearError = DEAR_ERROR): n
 }
 
 /** One choice of sizes. Its grids are kept apart from those of any other. */
-export class GridSizes {
+export interface GridSizes {
   readonly name: string;
-  readonly #choose: (seeded: readonly Modes[]) => number[];
-  readonly #chosen = new WeakMap<readonly Modes[], number[]>();
-
-  constructor(name: string, choose: (seeded: readonly Modes[]) => number[]) {
-    this.name = name;
-    this.#choose = choose;
-  }
-
-  of(seeded: readonly Modes[]): number[] {
-    const sizes = this.#chosen.get(seeded) ?? this.#choose(seeded);
-    this.#chosen.set(seeded, sizes);
-    return sizes;
-  }
+  of(seeded: readonly Modes[]): number[];
 }
 
-export const QUERY_SIZES = new GridSizes("query", chooseSizes);
+export const QUERY_SIZES: GridSizes = { name: "query", of: /* @__PURE__ */ memoised(chooseSizes) };

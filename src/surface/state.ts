@@ -89,12 +89,17 @@ export interface Wind {
   readonly shares: ReadonlyMap<number, number>;
 }
 
-/** The cascades that hold a part of some sea, with their slots and times, in the order of index. */
-export function runningCascades({ slots, times }: Pick<SeaState, "slots" | "times">) {
-  return slots
-    .map((cascade, slot) => ({ cascade, slot, time: times[slot] }))
-    .filter(({ cascade }) => cascade.parts.length > 0)
-    .sort((a, b) => a.cascade.index - b.cascade.index);
+/** The cascades that hold a part of some sea, in the order of index. */
+export function runningSlots({ slots }: Pick<Conditions, "slots">): CascadeState[] {
+  return slots.filter(({ parts }) => parts.length > 0).sort((a, b) => a.index - b.index);
+}
+
+/** The same, with their slots and times. */
+export function runningCascades(state: Pick<SeaState, "slots" | "times">) {
+  return runningSlots(state).map((cascade) => {
+    const slot = state.slots.indexOf(cascade);
+    return { cascade, slot, time: state.times[slot] };
+  });
 }
 
 /** The sea with the greatest share. Of equals, the oldest. */

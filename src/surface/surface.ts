@@ -2,6 +2,8 @@
  * Sums a state of the sea for queries. All that they need is derived on first use, and again only
  * when the waves change, so a sea that is never queried pays nothing.
  */
+import { isFrom } from "../config/data.js";
+import { UNIT_ROUNDOFF } from "../fft/port.js";
 import { FlowSum } from "./flow.js";
 import { type Grid, GridPosition, GridWaves } from "./grid-waves.js";
 import { type Ground, rampMotion, ShoaledWaves, steepestRamp } from "./ground.js";
@@ -19,7 +21,7 @@ import {
   type SplineWaves,
 } from "./query-grids.js";
 import { type GridSizes, QUERY_SIZES } from "./query-sizes.js";
-import { type CascadeState, runningCascades, type SeaState } from "./state.js";
+import { type CascadeState, runningCascades, runningSlots, type SeaState } from "./state.js";
 import { movingSwell, swellWaves } from "./swell.js";
 
 /** One way of summing a surface, good until another state is summed. */
@@ -62,7 +64,7 @@ const CELL_SHARE = 0.1;
 const SPLINE_SHARE = 0.01;
 /** With a swell it is at most this part of a radian of each wave. */
 const SWELL_SHARE = 0.002;
-const F32_EPSILON = 2 ** -23;
+const F32_EPSILON = 2 * UNIT_ROUNDOFF.f32;
 /** Over a ground the ramp changes by at most this much in the last step. */
 const RAMP_SHARE = 1e-3;
 
@@ -165,8 +167,8 @@ export class Surface {
     const { queryModes } = state.pace;
     if (this.#chooser?.count !== queryModes) this.#chooser = new PairChooser(queryModes);
     const inputs = [state.slots.length, queryModes, state.swell, state.depth, ...state.slots];
-    if (!this.#derived?.inputs.every((input, at) => input === inputs[at])) {
-      this.#derived = { inputs, cascades: runningCascades(state).map(({ cascade }) => cascade) };
+    if (!isFrom(this.#derived, inputs)) {
+      this.#derived = { inputs, cascades: runningSlots(state) };
     }
     return this.#derived;
   }
@@ -293,7 +295,7 @@ function lastStep({ ground }: SeaState, open: number): number {
 
 function chooseSubset(state: SeaState, chooser: PairChooser, kernel: PairKernel): Subset {
   const running = runningCascades(state);
-  const cascades = running.map(({ cascade }) => cascade);
+  const cascades = runningSlots(state);
   const pairs = cascades.map((cascade) => chooser.choose(cascade));
   const kept = keptMoments(pairs).addSwell(state.swell);
   // Following the slope for a last step δ misses about curvature · δ² of the height.

@@ -1,15 +1,9 @@
 /** The steps that foam takes in its gate, over the sea of plane-waves.ts. */
+import { LATE_TIME } from "../../step/cases.js";
 import { spreadingStencil } from "../../surface/foam/law.js";
 import type { FieldStep, FoamStep } from "../../surface/foam/step.js";
 import { MAX_SWELL_WAVES } from "../backend.js";
-import {
-  FAR_OUT,
-  hillyGround,
-  LATE,
-  type WaveCascade,
-  type WaveScene,
-  waveBank,
-} from "./plane-waves.js";
+import { FAR_OUT, hillyGround, type WaveCascade, type WaveScene, waveBank } from "./plane-waves.js";
 
 /** In m. They do not depend on the field's size, so a shift of half a texel always shows. */
 export const TEXELS = { near: 0.4, far: 1.3 };
@@ -53,8 +47,8 @@ export type GateStep = FoamStep & WaveScene & { readonly name: string };
 export function foamSteps(cascades: readonly WaveCascade[], size: number, topLevel: number) {
   const corner = (texel: number) => FAR_OUT.map((centre) => centre - (size * texel) / 2);
   const firsts = { near: corner(TEXELS.near), far: corner(TEXELS.far) };
-  // The steps with a swell come at `LATE`, where a time that is rounded to f32 is furthest off.
-  let time = SCRIPT.slice(0, FIRST_READ + 2).reduce((start, { dt }) => start - dt, LATE);
+  // The steps with a swell come at `LATE_TIME`, where a time that is rounded to f32 is furthest off.
+  let time = SCRIPT.slice(0, FIRST_READ + 2).reduce((start, { dt }) => start - dt, LATE_TIME);
   return SCRIPT.map(
     ({ name, dt, reset = false, bands = 0, ground, ...shifts }, index): GateStep => {
       const farBefore = firsts.far;

@@ -12,16 +12,15 @@ import { HALF_STORE, HALF_UNDERFLOW } from "./textures.js";
 
 type Position = readonly [x: number, z: number];
 
-/** Far enough out, in m, and late enough, in s, that a position or a time in f32 would show. */
+/** Far enough out, in m, that a position in f32 would show. */
 export const FAR_OUT: Position = [100_000.3, -70_000.7];
-export const LATE = 1_000_000.03;
 
 /** The parts of a surface point, in the order that a probe gives them. */
 export const PARTS = ["dx", "height", "dz", "dxx", "hx", "dzx", "dxz", "hz", "dzz"] as const;
 
 /**
  * In rad/s. No gate here is about dispersion, so one frequency serves every wave. It is high, so
- * that a time in f32, which is 0.03 s off at `LATE`, turns each wave by a quarter of a radian.
+ * that a time in f32, which is 0.03 s off at `LATE_TIME`, turns each wave by a quarter of a radian.
  */
 const OMEGA = 8.3;
 const CHOPPINESS = 0.9;

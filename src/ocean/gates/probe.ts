@@ -2,13 +2,15 @@
  * The probe's gate. An answer's displacement says where its water was at rest, so the reference is
  * evaluated there, and needs no search of its own: only the right water has that displacement.
  */
+
+import { UNIT_ROUNDOFF } from "../../fft/port.js";
 import type { Check } from "../../gates/report.js";
+import { LATE_TIME } from "../../step/cases.js";
 import { type Backend, MAX_SWELL_WAVES, PROBE_STRIDE } from "../backend.js";
 import {
   ExpectedSurface,
   FAR_OUT,
   hillyGround,
-  LATE,
   PARTS,
   scattered,
   type WaveScene,
@@ -30,8 +32,8 @@ export async function checkProbe(backend: Backend, sizes: readonly number[]): Pr
   const ground = (variant: number) => hillyGround(FAR_OUT, 0.7 * EXTENT, variant);
   const scenes = [
     { name: "in open water", centre: [0, 0], time: 2.5, swell: [] },
-    { name: "over a ground", time: LATE, swell: waveBank(MAX_SWELL_WAVES), ground: ground(0) },
-    { name: "over a new ground", time: LATE + 1, swell: waveBank(3), ground: ground(1) },
+    { name: "over a ground", time: LATE_TIME, swell: waveBank(MAX_SWELL_WAVES), ground: ground(0) },
+    { name: "over a new ground", time: LATE_TIME + 1, swell: waveBank(3), ground: ground(1) },
   ];
   return withWaves(backend, cascades, async (simulation) => {
     const probe = await simulation.createProbe?.();
@@ -55,7 +57,8 @@ export async function checkProbe(backend: Backend, sizes: readonly number[]): Pr
 
 function judge(answer: Float32Array, points: Float64Array, scene: WaveScene, name: string) {
   // A place in a patch is held in f32, and rounded a few times on its way to a texel.
-  const rounding = 2 ** -22 * Math.max(EXTENT, ...scene.cascades.map((one) => one.patchSize));
+  const rounding =
+    4 * UNIT_ROUNDOFF.f32 * Math.max(EXTENT, ...scene.cascades.map((one) => one.patchSize));
   const surface = new ExpectedSurface(scene, RESIDUAL_LIMIT + rounding, 0);
   const parts = PARTS.map((part) => new WorstError(`probe ${part}`));
   const residual = new WorstError("probe residual");

@@ -18,7 +18,7 @@ import { leadingCases, type TransformCase } from "../../oracle/cases.js";
 import { exactGrid } from "../../oracle/exact-field.js";
 import { DEFAULT_SEED } from "../../oracle/fixtures.js";
 import { fieldErrors, imaginaryLeakage, norm, ratio } from "../../oracle/metrics.js";
-import { locate } from "../../verify/diagnosis/residual.js";
+import { locateCells } from "../../verify/diagnosis/residual.js";
 import type { TransformFinding } from "../../verify/findings/rule.js";
 import type { TransformReport } from "../../verify/report.js";
 import type { Backend } from "../backend.js";
@@ -84,8 +84,7 @@ const isFailed = ({ status }: Check) => status === "failed";
 function whereWrong(solved: SolvedCase, actual: Float64Array, size: number, precision: Precision) {
   const { name, spectrum, expected } = solved;
   const limit = PEAK_FACTOR * defaultTolerances(precision, size).relativeL2 * norm(spectrum);
-  const format = { shape: shapeOf(size), convention: DEFAULT_CONVENTION, precision };
-  const { cell, rows, columns } = locate(expected, actual, format, (at) => {
+  const { cell, rows, columns } = locateCells(expected, actual, shapeOf(size), (at) => {
     const error = Math.hypot(actual[at] - expected[at], actual[at + 1] - expected[at + 1]);
     return error <= limit ? 0 : error || Infinity;
   });

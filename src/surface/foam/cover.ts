@@ -6,10 +6,11 @@
  * deviations out, with σ summed from the very modes that the source sees. Water then crosses it at
  * Rice's rate, (ω̄/2π) e^(−z²/2), where ω̄ is the Jacobian's RMS frequency. Nothing here is fitted.
  */
+import { isFrom } from "../../config/data.js";
 import { type Blend, blendModes } from "../../spectrum/blend.js";
 import { displacementGain } from "../../spectrum/fields.js";
 import type { Modes } from "../../spectrum/modes.js";
-import { forEachPair } from "../pairs.js";
+import { forEachPair, pairVariance } from "../pairs.js";
 import type { SwellWave } from "../swell.js";
 import type { FoamLaw } from "./law.js";
 
@@ -50,7 +51,7 @@ export class Stretch {
 
   /** Adds a cascade as bilinear samples of one mip level see it, in the mean over a cell. */
   addCascade(modes: Modes, level: number): this {
-    const { size, coefficients: a } = modes;
+    const { size } = modes;
     const width = 2 ** level;
     // Past its second zero the box passes under a fiftieth of a wave's variance.
     const reach = Math.min(modes.reach, (2 * size) / width);
@@ -59,16 +60,14 @@ export class Stretch {
       const box = mode === 0 ? 1 : Math.sin((width * turn) / 2) / (width * Math.sin(turn / 2));
       return (box * box * (2 + Math.cos(width * turn))) / 3;
     });
-    const origin = size * size + size;
+    const origin = (size * size + size) / 2;
     const spacing = (2 * Math.PI) / modes.patchSize;
     forEachPair({ ...modes, reach }, (x, z) => {
-      const here = origin + 2 * (z * size + x);
-      const there = 2 * origin - here;
-      const variance = 2 * (a[here] ** 2 + a[here + 1] ** 2 + a[there] ** 2 + a[there + 1] ** 2);
+      const variance = pairVariance(modes, x, z);
       const k = spacing * Math.sqrt(x * x + z * z);
       const gain = k * displacementGain(k, modes);
       const shift = gain * gain * variance * passed[Math.abs(x)] * passed[z];
-      this.#add(x * spacing, z * spacing, modes.omega[here / 2], shift);
+      this.#add(x * spacing, z * spacing, modes.omega[origin + z * size + x], shift);
     });
     return this;
   }
@@ -78,7 +77,7 @@ export class Stretch {
     const inputs = [level, blend.noise, blend.omega, blend.reach, blend.orbitDepth];
     for (const { variances, weight } of blend.terms) {
       let term = termStretches.get(variances);
-      if (!term?.inputs.every((input, at) => input === inputs[at])) {
+      if (!isFrom(term, inputs)) {
         const alone = blendModes({ ...blend, terms: [{ variances, weight: 1 }], choppiness: 1 });
         term = { inputs, stretch: new Stretch().addCascade(alone, level) };
         termStretches.set(variances, term);
@@ -107,7 +106,7 @@ export class Stretch {
 }
 
 /** The range of z. Nearer the mean, crossings merge; further out, there are none. */
-const [LEAST_DEVIATIONS, MOST_DEVIATIONS] = [1, 8];
+const DEVIATIONS = [1, 8] as const;
 
 type Timing = Pick<FoamLaw, "rate" | "lifetime">;
 
@@ -115,7 +114,7 @@ type Timing = Pick<FoamLaw, "rate" | "lifetime">;
 export function biasForCover(cover: number, stretch: Stretch, timing: Timing): number {
   const { variance, xx, zz, xz } = stretch;
   if (!(cover > 0 && variance > 0)) return 0;
-  let [low, high] = [LEAST_DEVIATIONS, MOST_DEVIATIONS];
+  let [low, high]: readonly number[] = DEVIATIONS;
   while (high - low > 1e-3) {
     const middle = (low + high) / 2;
     if (steadyCover(middle, stretch, timing) > cover) low = middle;

@@ -1,4 +1,5 @@
 /** Turns a sea's clock and its viewer into steps of the foam fields. It holds no foam. */
+import { isFrom } from "../../config/data.js";
 import { type FoamConfig, foamSchema } from "../../config/foam-schema.js";
 import { parseFields } from "../../config/parse-fields.js";
 import type { Blend } from "../../spectrum/blend.js";
@@ -115,7 +116,7 @@ export class FoamPlanner {
 
   #tune({ settings, cascades: modes, swell, wind }: FoamScene): Tuning {
     const inputs = [modes.length, settings, swell, wind.speed, ...modes];
-    if (this.#tuning?.inputs.every((input, at) => input === inputs[at])) return this.#tuning;
+    if (isFrom(this.#tuning, inputs)) return this.#tuning;
     const cascades = modes.map((one) => ({
       patchSize: one.patchSize,
       level: Math.min(smoothingLevel(one, settings.smoothing), this.#topLevel),

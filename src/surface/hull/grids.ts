@@ -1,6 +1,8 @@
 /** The grids that hulls read. A hull feels only a mean over its faces, so ripples need no large grid. */
+import type { Modes } from "../../spectrum/modes.js";
+import { memoised } from "../memoised.js";
 import type { SplineWaves } from "../query-grids.js";
-import { chooseSizes, GridSizes, QUERY_SIZES } from "../query-sizes.js";
+import { chooseSizes, type GridSizes, QUERY_SIZES } from "../query-sizes.js";
 import { runningCascades } from "../state.js";
 import type { SummedSurface } from "../surface.js";
 
@@ -9,15 +11,17 @@ const HULL_ERROR = 0.06 ** 2;
 /** In m. A grid is made smaller only if its cells stay within this. */
 const WIDEST_CELL = 0.25;
 
-const HULL_SIZES = new GridSizes("hull", (seeded) => {
+function chooseHullSizes(seeded: readonly Modes[]): number[] {
   const coarse = chooseSizes(seeded, HULL_ERROR);
   return QUERY_SIZES.of(seeded).map((size, at) =>
     seeded[at].patchSize / coarse[at] <= WIDEST_CELL ? coarse[at] : size,
   );
-});
+}
+
+const HULL_SIZES: GridSizes = { name: "hull", of: /* @__PURE__ */ memoised(chooseHullSizes) };
 
 /** Asking for these frees the grids that hulls had to themselves. */
-const NO_SIZES = new GridSizes(HULL_SIZES.name, (seeded) => seeded.map(() => 0));
+const NO_SIZES: GridSizes = { name: "hull", of: (seeded) => seeded.map(() => 0) };
 
 /** Hulls share the queries' grids, unless smaller ones will do. */
 export function hullGrids(surface: SummedSurface, kind: "shape" | "orbit"): readonly SplineWaves[] {

@@ -1,6 +1,6 @@
 /** What is still wrong with an answer once the known faults are allowed for, and where. */
 import { storedCells } from "../../fft/layout.js";
-import { cellCount } from "../../fft/shape.js";
+import { cellCount, type Shape } from "../../fft/shape.js";
 import { PEAK_FACTOR } from "../../gates/tolerances.js";
 import { difference, largestModulus, norm, ratio } from "../../oracle/metrics.js";
 import { readConjugation, type Setup } from "../setup.js";
@@ -95,16 +95,37 @@ export interface Location {
   readonly zeroCells: number;
 }
 
-/** @param badness How wrong the cell that starts at an offset is: 0 when it is right. */
+/** How wrong the cell that starts at an offset is: 0 when it is right. */
+type Badness = (at: number) => number;
+
+/** `locateCells` for an output that may store only some columns, or hold its cells' conjugates. */
 export function locate(
   expected: Float64Array,
   actual: Float64Array,
-  setup: Pick<Setup, "shape" | "convention" | "precision">,
-  badness: (at: number) => number,
+  setup: Setup,
+  badness: Badness,
 ): Location {
   const { shape, convention } = setup;
+  const { width } = storedCells(shape, convention.output);
+  return locateCells(expected, actual, shape, badness, width, readConjugation(setup));
+}
+
+/**
+ * Finds an answer's wrong cells.
+ *
+ * @param width How many columns are judged.
+ * @param conjugate −1 to report the conjugates of the worst cell's values.
+ */
+export function locateCells(
+  expected: Float64Array,
+  actual: Float64Array,
+  shape: Shape,
+  badness: Badness,
+  width = shape.width,
+  conjugate = 1,
+): Location {
   const rows = new Uint8Array(shape.height);
-  const columns = new Uint8Array(storedCells(shape, convention.output).width);
+  const columns = new Uint8Array(width);
   let [worst, worstBadness, wrongCells, zeroCells] = [0, 0, 0, 0];
   for (let z = 0; z < rows.length; z++) {
     for (let x = 0; x < columns.length; x++) {
@@ -117,7 +138,6 @@ export function locate(
       if (actual[2 * cell] === 0 && actual[2 * cell + 1] === 0) zeroCells++;
     }
   }
-  const conjugate = readConjugation(setup);
   // Adding 0 turns −0 into 0, as JSON would.
   const pair = (field: Float64Array) => [
     field[2 * worst] + 0,

@@ -192,9 +192,9 @@ export function* checkDeterminism({ cascade, modes, noise }: SeededCascade): Sli
 function squaredParts(field: ArrayLike<number>): [number, number] {
   let real = 0;
   let imaginary = 0;
-  for (let at = 0; at < field.length; at += 2) {
-    real += field[at] ** 2;
-    imaginary += field[at + 1] ** 2;
+  for (let at = 0; at < field.length; at += 8) {
+    real += field[at] ** 2 + field[at + 2] ** 2 + field[at + 4] ** 2 + field[at + 6] ** 2;
+    imaginary += field[at + 1] ** 2 + field[at + 3] ** 2 + field[at + 5] ** 2 + field[at + 7] ** 2;
   }
   return [real, imaginary];
 }

@@ -39,7 +39,12 @@ export function artGain(k: number, { suppression, powerGain }: Cascade): number 
  * @param omega Its frequency in rad/s.
  */
 export function radialDensity(k: number, omega: number, system: WaveSystem, of: Cascade): number {
-  return (artGain(k, of) * system.density(omega) * groupSpeed(k, of.water)) / k;
+  return densityGain(k, of) * system.density(omega);
+}
+
+/** What turns S(ω) into that: the art direction times (dω/dk) / k, in m²/s. */
+export function densityGain(k: number, of: Cascade): number {
+  return (artGain(k, of) * groupSpeed(k, of.water)) / k;
 }
 
 /** The variance in m² that a cascade should hold: an integral over frequency, with no grid. */

@@ -10,7 +10,7 @@
  * seven mirror images share their radii.
  */
 import { powerWindow, windowEdges } from "./bands.js";
-import { bandReach, type Cascade, radialDensity } from "./cascade.js";
+import { bandReach, type Cascade, densityGain } from "./cascade.js";
 import { imageAngle, integrateCell, type PolarDensity } from "./cell-integral.js";
 import { angularFrequency, wavenumber } from "./dispersion.js";
 import { rayFinder } from "./rays.js";
@@ -85,32 +85,59 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
   }
 }
 
+/**
+ * Each step of a cell's arithmetic waits for the last. So the work is cut into short loops, in which a
+ * processor overlaps several cells. Until the last, a cell is a ring as `QuarterSampler` has it.
+ */
 function sampleColumn(sweep: Sweep, x: number): void {
-  const { cascade, system, step, inner, outer, sampleQuarters, cells } = sweep;
+  const { system, inner, outer, sampleQuarters, cells } = sweep;
   const first = columnAt(sweep, x);
   cells.fill(0, first, first + CELL * (x + 2));
-  for (let z = 0, at = first; z <= x; z++, at += CELL) {
-    const radius = Math.sqrt(x * x + z * z);
-    if (radius <= inner - 2 || radius >= outer + 2) continue;
-    const omega = angularFrequency(radius * step, cascade.water);
-    const density = radialDensity(radius * step, omega, system, cascade) * step * step;
-    cells[at + 8] = density;
-    if (density === 0) continue;
+  // The neighbours of a cell in the window lie within two cells of it.
+  const low = crossing(x, inner - 2);
+  const from = first + CELL * low;
+  const end = first + CELL * (crossing(x, outer + 2) + 1);
+  setFrequencies(sweep, from, end, x, low);
+  for (let at = from; at < end; at += CELL) cells[at + 8] *= system.density(cells[at + 2]);
+  for (let at = from, z = low; at < end; at += CELL, z++) {
     const angle = Math.atan(z / x);
-    if (sampleQuarters) {
+    if (cells[at + 8] === 0) cells[at + 2] = 0;
+    else if (sampleQuarters) {
       cells[at] = angle - system.direction;
       cells[at + 1] = Math.PI / 2 - angle - system.direction;
-      cells[at + 2] = omega;
-      continue;
-    }
-    const spreading = system.spreading(omega);
-    for (let image = 0; image < 8; image++) {
-      cells[at + image] =
-        density * spreading(wrapAngle(imageAngle(image, angle) - system.direction));
-    }
+    } else sampleImages(cells, at, system, angle);
   }
-  sampleQuarters?.(cells, first, first + CELL * (x + 1), 2);
+  sampleQuarters?.(cells, from, end, 2);
   joinEdges(cells, first, first + CELL * x, columnAt(sweep, x + 2) + CELL * x);
+}
+
+/** The last z of a column's cells in the octant that lies within a radius, or else 0. */
+function crossing(x: number, radius: number): number {
+  return radius > x ? Math.min(x, Math.sqrt(radius * radius - x * x)) | 0 : 0;
+}
+
+/** @param z That of the cell at `from`. */
+function setFrequencies(
+  { cascade, step, cells }: Sweep,
+  from: number,
+  end: number,
+  x: number,
+  z: number,
+): void {
+  for (let at = from; at < end; at += CELL, z++) {
+    const k = step * Math.sqrt(x * x + z * z);
+    cells[at + 2] = angularFrequency(k, cascade.water);
+    cells[at + 8] = densityGain(k, cascade) * step * step;
+  }
+}
+
+/** For a spreading that has no `QuarterSampler`. */
+function sampleImages(cells: Float64Array, at: number, system: WaveSystem, angle: number): void {
+  const spreading = system.spreading(cells[at + 2]);
+  for (let image = 0; image < 8; image++) {
+    cells[at + image] =
+      cells[at + 8] * spreading(wrapAngle(imageAngle(image, angle) - system.direction));
+  }
 }
 
 /**

@@ -15,11 +15,11 @@ import { QUARTER_SAMPLERS, type Spreading } from "../wave-system.js";
 /** The values of ω / ωp at which β jumps. */
 export const DONELAN_BANNER_JOINS = [0.56, 0.95, 1.6] as const;
 
-function beta(x: number): number {
+/** @param log ln x. */
+function beta(x: number, log = Math.log(x)): number {
   if (x < DONELAN_BANNER_JOINS[0]) return 1.24;
-  const log = Math.log(x);
-  if (x < DONELAN_BANNER_JOINS[1]) return 2.61 * Math.exp(1.3 * log);
-  if (x < DONELAN_BANNER_JOINS[2]) return 2.28 * Math.exp(-1.3 * log);
+  if (x < DONELAN_BANNER_JOINS[1]) return 2.61 * decay(-1.3 * log);
+  if (x < DONELAN_BANNER_JOINS[2]) return 2.28 * decay(1.3 * log);
   return decay(Math.LN10 * (0.4 - 0.8393 * decay(1.134 * log)));
 }
 
@@ -32,7 +32,12 @@ const scaleOf = (width: number, behind: number) => (2 * width * (1 + behind)) / 
  */
 function findWidths(rings: Float64Array, first: number, end: number, count: number, peak: number) {
   for (let at = first + count; at < end; at += 4 * count + 1) {
-    if (rings[at + 3 * count] !== 0) rings[at] = beta(rings[at] / peak);
+    if (rings[at + 3 * count] === 0) continue;
+    rings[at] /= peak;
+    rings[at + 1] = Math.log(rings[at]);
+  }
+  for (let at = first + count; at < end; at += 4 * count + 1) {
+    if (rings[at + 3 * count] !== 0) rings[at] = beta(rings[at], rings[at + 1]);
   }
 }
 

@@ -129,7 +129,7 @@ async function transforms(): Promise<void> {
 function windChange(ocean: Ocean): () => Promise<void> {
   let windSpeed = 10;
   return () => {
-    windSpeed += 0.02;
+    windSpeed += 0.004;
     return ocean.configure({ waves: [{ windSpeed }] });
   };
 }
@@ -163,7 +163,8 @@ async function sea(): Promise<void> {
   }, 20);
   created?.update(TIME);
   const createError = await oceanError(created as Ocean, FIELD_LIMITS.f32);
-  const wind = await shortest(windChange(ocean), 50);
+  // About as long as the race above, so that both have the same chance of a quiet spell.
+  const wind = await shortest(windChange(ocean), 250);
   const windError = await oceanError(ocean, FIELD_LIMITS.f32);
   const stalled = await stall(512);
   timings.push(

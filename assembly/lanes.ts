@@ -112,20 +112,28 @@ export function zipHigh(a: v128, b: v128): v128 {
   return SINGLE ? f32x4.shuffle(a, b, 2, 6, 3, 7) : f64x2.shuffle(a, b, 1, 3);
 }
 
+/** a0 a2 b0 b2: the real parts, if a and b hold re, im pairs. */
+// @inline
+export function evenLanes(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.shuffle(a, b, 0, 2, 4, 6) : f64x2.shuffle(a, b, 0, 2);
+}
+
+/** a1 a3 b1 b3: their imaginary parts. */
+// @inline
+export function oddLanes(a: v128, b: v128): v128 {
+  return SINGLE ? f32x4.shuffle(a, b, 1, 3, 5, 7) : f64x2.shuffle(a, b, 1, 3);
+}
+
 /** The real parts of `LANES` re, im pairs in memory. */
 // @inline
 export function unzipRe(pairs: i32): v128 {
-  const a = v128.load(pairs);
-  const b = v128.load(pairs, VECTOR);
-  return SINGLE ? f32x4.shuffle(a, b, 0, 2, 4, 6) : f64x2.shuffle(a, b, 0, 2);
+  return evenLanes(v128.load(pairs), v128.load(pairs, VECTOR));
 }
 
 /** Their imaginary parts. */
 // @inline
 export function unzipIm(pairs: i32): v128 {
-  const a = v128.load(pairs);
-  const b = v128.load(pairs, VECTOR);
-  return SINGLE ? f32x4.shuffle(a, b, 1, 3, 5, 7) : f64x2.shuffle(a, b, 1, 3);
+  return oddLanes(v128.load(pairs), v128.load(pairs, VECTOR));
 }
 
 /** One row of a square tile of `LANES` vectors, `step` bytes apart. Rows past its end are zero. */
@@ -139,32 +147,19 @@ function zip(isHigh: bool, a: v128, b: v128): v128 {
   return isHigh ? zipHigh(a, b) : zipLow(a, b);
 }
 
-/** One column of such a tile, which starts `offset` bytes after `tile`. A constant offset is free. */
+/** Column n of the tile whose rows are a to d. In f64, c and d are a second tile, with columns 2 and 3. */
 // @inline
-export function tileColumn(tile: i32, step: i32, offset: i32, column: i32): v128 {
-  const a = v128.load(tile + offset);
-  const b = v128.load(tile + step + offset);
-  if (!SINGLE) return zip(column === 1, a, b);
-  const half = tile + 2 * step;
-  const even = zip(column >= 2, a, v128.load(half + offset));
-  const odd = zip(column >= 2, b, v128.load(half + step + offset));
-  return zip(column % 2 === 1, even, odd);
+export function tileColumn(n: i32, a: v128, b: v128, c: v128, d: v128): v128 {
+  if (SINGLE) return zip(n % 2 === 1, zip(n >= 2, a, c), zip(n >= 2, b, d));
+  return n < 2 ? zip(n === 1, a, b) : zip(n === 3, c, d);
 }
 
 /** Stores the columns of the tile whose rows are a to d (in f64, a and b), `step` bytes apart. */
 // @inline
 export function storeColumns(target: i32, step: i32, a: v128, b: v128, c: v128, d: v128): void {
-  if (SINGLE) {
-    const evenLow = zipLow(a, c);
-    const oddLow = zipLow(b, d);
-    const evenHigh = zipHigh(a, c);
-    const oddHigh = zipHigh(b, d);
-    v128.store(target, zipLow(evenLow, oddLow));
-    v128.store(target + step, zipHigh(evenLow, oddLow));
-    v128.store(target + 2 * step, zipLow(evenHigh, oddHigh));
-    v128.store(target + 3 * step, zipHigh(evenHigh, oddHigh));
-  } else {
-    v128.store(target, zipLow(a, b));
-    v128.store(target + step, zipHigh(a, b));
-  }
+  v128.store(target, tileColumn(0, a, b, c, d));
+  v128.store(target + step, tileColumn(1, a, b, c, d));
+  if (!SINGLE) return;
+  v128.store(target + 2 * step, tileColumn(2, a, b, c, d));
+  v128.store(target + 3 * step, tileColumn(3, a, b, c, d));
 }

@@ -3,27 +3,28 @@
  *
  * They work on a group: the 4 rows z + s·N/4 that one butterfly down the columns joins. Where N is
  * not a power of 4, it is the 2 rows z + s·N/2, and the first pass halves the rows too. Either way
- * four lines are left, each a power of 4 long. A buffer interleaves them leaf by leaf, where a leaf is
- * four adjacent cells, so each pass is one long loop.
+ * four lines are left, each a power of 4 long. A buffer interleaves them leaf by leaf, where a leaf
+ * is four adjacent cells, so that one pass serves all four.
  *
  * The passes are Stockham's, which keep results in natural order, with adjacent cells in the lanes.
- * Only the last needs a transpose. Additions set the pace, so the shuffles go into the two passes
- * that have no twiddles. The first has none because its twiddles, exp(2πi·s·z/N), are constant along
- * a row: they are folded into those of the last pass but one.
+ * Only the last needs a transpose. Twiddles leave the processor no time for shuffles, so those go
+ * into the first pass and the last. The columns' twiddles of the first, exp(2πi·s·z/N), are constant
+ * along a row, so they are folded into the twiddles of the last pass but one.
  */
 import { butterfly2, butterfly4, butterfly4At, Output } from "./butterflies";
 import {
   add,
   CELL,
   ENTRY,
+  evenLanes,
   loadIm,
   loadRe,
+  oddLanes,
+  SINGLE,
   storeProduct,
   storeReal,
   sub,
   tileColumn,
-  unzipIm,
-  unzipRe,
   VECTOR,
 } from "./lanes";
 import { allocate } from "./memory";
@@ -38,18 +39,19 @@ const LEAF_TWIDDLES: i32 = 4 * LEAF;
 export let groupRows = 0;
 /** Bytes in one of a group's four lines. */
 let line = 0;
-/** A table for each pass in turn, `4 * line` bytes apart. */
+/** The twiddles of each pass in turn, leaf by leaf. */
 let passTwiddles = 0;
 /** For each line of each group, the twiddles of the last pass but one. */
 let foldedTwiddles = 0;
-/** The buffer that every other pass writes to. */
+/** The passes write to this and to the group's own buffer by turns. */
 let spare = 0;
 
 /** Returns the bytes in a group's buffer. */
 export function allocateGroups(): i32 {
   groupRows = 4 >> (ctz(size) & 1);
   line = groupRows * (size / 4) * CELL;
-  passTwiddles = allocate(2 * line * ctz(size));
+  // The first table takes four lines, and each of the rest a quarter of the one before.
+  passTwiddles = allocate(6 * line);
   foldedTwiddles = allocate(4 * LEAF_TWIDDLES * (size / groupRows));
   spare = allocate(4 * line);
   return 4 * line;
@@ -69,9 +71,10 @@ function planLeaf(table: i32, leaf: i32, length: i32, turns: f64): void {
 
 /** Fills the tables. They count modes from −N/2, which is all that a centred spectrum needs. */
 export function planRows(): void {
-  for (let run = LEAF, table = passTwiddles; run < line; run *= 4, table += 4 * line) {
-    const count = line / run;
-    for (let leaf = 0; leaf < count; leaf++) planLeaf(table + 4 * leaf * run, leaf, 16 * count, 0);
+  let table = passTwiddles;
+  for (let count = line / LEAF; count > 1; count /= 4) {
+    for (let leaf = 0; leaf < count; leaf++, table += LEAF_TWIDDLES)
+      planLeaf(table, leaf, 16 * count, 0);
   }
   for (let index = 0; index < 4 * (size / groupRows); index++) {
     const turns = f64((index % groupRows) * (index / 4 - size / 2)) / f64(size);
@@ -79,81 +82,86 @@ export function planRows(): void {
   }
 }
 
-/** Where line 0 of a buffer has the entry that is `at` bytes along it. */
+/**
+ * One butterfly of the first pass, on a to d as two vectors of pairs each. They are from four rows,
+ * or else a and b are from the halves of one row, and c and d from those of another.
+ */
 // @inline
-function interleaved(buffer: i32, at: i32): i32 {
-  return buffer + 4 * at - 3 * (at & (LEAF - ENTRY));
+function splitPairs(
+  isRadix4: bool,
+  to: i32,
+  twiddles: i32,
+  a0: v128,
+  a1: v128,
+  b0: v128,
+  b1: v128,
+  c0: v128,
+  c1: v128,
+  d0: v128,
+  d1: v128,
+): void {
+  const aRe = evenLanes(a0, a1);
+  const aIm = oddLanes(a0, a1);
+  const bRe = evenLanes(b0, b1);
+  const bIm = oddLanes(b0, b1);
+  const cRe = evenLanes(c0, c1);
+  const cIm = oddLanes(c0, c1);
+  const dRe = evenLanes(d0, d1);
+  const dIm = oddLanes(d0, d1);
+  if (isRadix4) {
+    butterfly4(Output.Plain, to, LEAF, 0, aRe, aIm, bRe, bIm, cRe, cIm, dRe, dIm);
+    return;
+  }
+  // Lines 0 and 1 give the even cells of the two rows, and lines 2 and 3 the odd ones.
+  butterfly2(
+    Output.LaneTwiddled,
+    to,
+    2 * LEAF,
+    twiddles,
+    add(aRe, cRe),
+    add(aIm, cIm),
+    add(bRe, dRe),
+    add(bIm, dIm),
+  );
+  butterfly2(
+    Output.LaneTwiddled,
+    to + LEAF,
+    2 * LEAF,
+    twiddles,
+    sub(aRe, cRe),
+    sub(aIm, cIm),
+    sub(bRe, dRe),
+    sub(bIm, dIm),
+  );
 }
 
-/** The first pass for four rows of pairs, `gap` bytes apart. */
-// @inline
-function splitFourRows(row: i32, gap: i32, buffer: i32): void {
+/** Unzips a group's rows, `gap` bytes apart, and splits them into the four lines of `spare`. */
+function firstPass(row: i32, gap: i32): void {
+  const isRadix4 = groupRows === 4;
+  const near = isRadix4 ? gap : line;
+  const far = isRadix4 ? 2 * gap : gap;
   const end = line;
-  let at = 0;
-  do {
-    const a = row + at;
-    const b = a + gap;
-    const c = b + gap;
-    const d = c + gap;
-    butterfly4(
-      Output.Plain,
-      interleaved(buffer, at),
-      LEAF,
-      0,
-      unzipRe(a),
-      unzipIm(a),
-      unzipRe(b),
-      unzipIm(b),
-      unzipRe(c),
-      unzipIm(c),
-      unzipRe(d),
-      unzipIm(d),
-    );
-    at += ENTRY;
-  } while (at < end);
-}
-
-/** The first pass for two rows: radix 2 along both axes. Lines 2 and 3 give the rows' odd cells. */
-// @inline
-function splitTwoRows(row: i32, gap: i32, buffer: i32): void {
-  const end = line;
-  // The table is that of a radix-4 pass twice as long, whose result 2 has the twiddle wanted here.
+  const buffer = spare;
+  // The first table is for a radix-4 pass twice as long, whose result 2 has a halving's twiddle.
   const table = passTwiddles + ENTRY;
   let at = 0;
   do {
     const a = row + at;
-    const b = a + end;
-    const c = a + gap;
-    const d = b + gap;
-    const to = interleaved(buffer, at);
-    const twiddles = table + 4 * at;
-    const aRe = unzipRe(a);
-    const aIm = unzipIm(a);
-    const bRe = unzipRe(b);
-    const bIm = unzipIm(b);
-    const cRe = unzipRe(c);
-    const cIm = unzipIm(c);
-    const dRe = unzipRe(d);
-    const dIm = unzipIm(d);
-    butterfly2(
-      Output.LaneTwiddled,
-      to,
-      2 * LEAF,
-      twiddles,
-      add(aRe, cRe),
-      add(aIm, cIm),
-      add(bRe, dRe),
-      add(bIm, dIm),
-    );
-    butterfly2(
-      Output.LaneTwiddled,
-      to + LEAF,
-      2 * LEAF,
-      twiddles,
-      sub(aRe, cRe),
-      sub(aIm, cIm),
-      sub(bRe, dRe),
-      sub(bIm, dIm),
+    const b = a + near;
+    const c = a + far;
+    const d = b + far;
+    splitPairs(
+      isRadix4,
+      buffer + 4 * at - 3 * (at & (LEAF - ENTRY)),
+      table + 4 * at,
+      v128.load(a),
+      v128.load(a, VECTOR),
+      v128.load(b),
+      v128.load(b, VECTOR),
+      v128.load(c),
+      v128.load(c, VECTOR),
+      v128.load(d),
+      v128.load(d, VECTOR),
     );
     at += ENTRY;
   } while (at < end);
@@ -162,40 +170,31 @@ function splitTwoRows(row: i32, gap: i32, buffer: i32): void {
 /**
  * A radix-4 pass, which stores its four results `run` bytes apart.
  *
- * @param mask The bits of an entry's offset that its twiddles depend on.
+ * @param period Within a run, entries this many bytes apart take the same twiddles.
+ * @returns The end of its table.
  */
-function rowPass(source: i32, target: i32, run: i32, table: i32, mask: i32): void {
+function rowPass(source: i32, target: i32, run: i32, period: i32, table: i32): i32 {
   const gap = line;
   let at = 0;
   do {
-    const a = source + at;
-    const c = a + 2 * gap;
-    const to = target + at + 3 * (at & -run);
-    butterfly4At(Output.LaneTwiddled, to, run, table + 4 * (at & mask), a, a + gap, c, c + gap);
+    let a = source + at;
+    let to = target + at + 3 * (at & -run);
+    const end = a + run;
+    do {
+      const c = a + 2 * gap;
+      butterfly4At(Output.LaneTwiddled, to, run, table, a, a + gap, c, c + gap);
+      a += period;
+      to += period;
+    } while (a < end);
+    table += 4 * ENTRY;
     at += ENTRY;
+    if (at & period) at += run - period;
   } while (at < gap);
+  return table;
 }
 
-/**
- * Makes all of a group's passes but the last, into a buffer.
- *
- * @param row The address of row z. The group's others follow, `gap` bytes apart.
- */
-export function beginGroup(z: i32, row: i32, gap: i32, buffer: i32): void {
-  if (groupRows === 4) splitFourRows(row, gap, buffer);
-  else splitTwoRows(row, gap, buffer);
-  let source = buffer;
-  let table = passTwiddles;
-  for (let run = 4 * LEAF; run < line; run *= 4) {
-    const target = buffer + spare - source;
-    table += 4 * line;
-    rowPass(source, target, run, table, -run | (LEAF - ENTRY));
-    source = target;
-  }
-  // A run is now a whole line, so this pass can work in place.
-  table = foldedTwiddles + 4 * z * LEAF_TWIDDLES;
-  rowPass(source, buffer, line, table, 4 * LEAF - ENTRY);
-  // Its result 0 has no twiddle of its own, but needs the folded one, which is 1 in row 0.
+/** Multiplies result 0 of a pass by its folded twiddle, which is 1 in the group's first row. */
+function turnFirstResults(buffer: i32, table: i32): void {
   const step = groupRows * LEAF;
   const end = buffer + line;
   for (let entry = LEAF; entry < step; entry += ENTRY) {
@@ -209,34 +208,60 @@ export function beginGroup(z: i32, row: i32, gap: i32, buffer: i32): void {
   }
 }
 
-/** One part of one cell of `LANES` leaves, `step` bytes apart. */
-// @inline
-function cellOf(leaves: i32, step: i32, cell: i32, part: i32): v128 {
-  return tileColumn(leaves, step, (cell / LANES) * ENTRY + part, cell % LANES);
+/**
+ * Makes all of a group's passes but the last, into a buffer.
+ *
+ * @param row The address of row z. The group's others follow, `gap` bytes apart.
+ */
+export function beginGroup(z: i32, row: i32, gap: i32, buffer: i32): void {
+  firstPass(row, gap);
+  let source = spare;
+  let table = passTwiddles + 4 * line;
+  for (let run = 4 * LEAF; run < line; run *= 4) {
+    const target = buffer + spare - source;
+    table = rowPass(source, target, run, LEAF, table);
+    source = target;
+  }
+  // A run is now a whole line, so this pass can work in place.
+  table = foldedTwiddles + 4 * z * LEAF_TWIDDLES;
+  rowPass(source, buffer, line, 4 * LEAF, table);
+  turnFirstResults(buffer, table);
 }
 
 /** The last pass: transforms the leaves of a group's row s, and stores them as a row of entries. */
 export function finishRow(buffer: i32, s: i32, row: i32): void {
   const gap = (size >> 2) * CELL;
   const step = groupRows * LEAF;
-  let at = buffer + s * LEAF;
+  let a = buffer + s * LEAF;
   let to = row;
   do {
+    // Four leaves of one entry, or in f64 two of two.
+    const b = a + step;
+    const c = a + (SINGLE ? 2 * step : ENTRY);
+    const d = c + step;
+    const aRe = loadRe(a);
+    const aIm = loadIm(a);
+    const bRe = loadRe(b);
+    const bIm = loadIm(b);
+    const cRe = loadRe(c);
+    const cIm = loadIm(c);
+    const dRe = loadRe(d);
+    const dIm = loadIm(d);
     butterfly4(
       Output.Plain,
       to,
       gap,
       0,
-      cellOf(at, step, 0, 0),
-      cellOf(at, step, 0, VECTOR),
-      cellOf(at, step, 1, 0),
-      cellOf(at, step, 1, VECTOR),
-      cellOf(at, step, 2, 0),
-      cellOf(at, step, 2, VECTOR),
-      cellOf(at, step, 3, 0),
-      cellOf(at, step, 3, VECTOR),
+      tileColumn(0, aRe, bRe, cRe, dRe),
+      tileColumn(0, aIm, bIm, cIm, dIm),
+      tileColumn(1, aRe, bRe, cRe, dRe),
+      tileColumn(1, aIm, bIm, cIm, dIm),
+      tileColumn(2, aRe, bRe, cRe, dRe),
+      tileColumn(2, aIm, bIm, cIm, dIm),
+      tileColumn(3, aRe, bRe, cRe, dRe),
+      tileColumn(3, aIm, bIm, cIm, dIm),
     );
-    at += LANES * step;
+    a += LANES * step;
     to += ENTRY;
   } while (to < row + gap);
 }

@@ -47,6 +47,7 @@ export function gridStride(): i32 {
 function spread(): void {
   for (let cell = SMALLEST * SMALLEST - 1; cell >= 0; cell--) {
     const offset = (cell / SMALLEST) * rowBytes + (cell % SMALLEST) * CELL;
+    // In an odd row or an odd column.
     if (cell & (SMALLEST + 1)) memory.fill(grid + offset, 0, CELL);
     else memory.copy(grid + offset, grid + offset / 2, CELL);
   }
@@ -73,7 +74,7 @@ function transformRows(): void {
       const z = (index < groupRows ? cluster : other - groupRows) + index;
       beginGroup(z, grid + z * rowBytes, groups * rowBytes, buffers + index * bufferBytes);
     }
-    for (let index = count - 1; index >= 0; index--) {
+    for (let index = 0; index < count; index++) {
       const z = (index < groupRows ? cluster : other - groupRows) + index;
       const first = grid + reversed(z) * rowBytes;
       for (let s = 0; s < groupRows; s++)
@@ -90,6 +91,7 @@ function columnPass(output: Output, z: i32, span: i32, twiddle: i32): void {
     let a = grid + row * rowBytes;
     const end = a + size * CELL;
     do {
+      // In bit-reversed order, the four inputs lie as a, c, b, d.
       const b = a + 2 * gap;
       butterfly4At(output, a, gap, twiddle, a, b, a + gap, b + gap);
       a += ENTRY;

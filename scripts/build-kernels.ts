@@ -10,8 +10,15 @@ import { FIRST_ADDRESS } from "../src/fft/simd-memory.js";
 const SOURCES = new URL("../assembly/", import.meta.url);
 const OUTPUT = new URL("../src/fft/simd-binaries.generated.ts", import.meta.url);
 const COMPILER = createRequire(import.meta.url).resolve("assemblyscript/bin/asc.js");
-/** With the last, the compiler refuses constants that would reach into the host's blocks. */
-const OPTIONS = `-O3 --converge --enable simd --runtime stub --importMemory --noExportMemory --noAssert --use abort= --lowMemoryLimit ${FIRST_ADDRESS}`;
+const OPTIONS =
+  "-O3 --converge --enable simd --runtime stub --importMemory --noExportMemory --zeroFilledMemory --noAssert --use abort=";
+/** The compiler refuses constants that would reach into the host's blocks. */
+const LIMIT = `--lowMemoryLimit ${FIRST_ADDRESS}`;
+/**
+ * Every page carries the kernels of `index.ts`, so they are made small. Without `LIMIT`, the
+ * compiler folds constant offsets into loads and stores, and `beginLayout` makes that check.
+ */
+const SMALL = "--shrinkLevel 1 --runPasses reorder-globals-always";
 
 /** Decorators on functions are not TypeScript, so the sources keep theirs in comments. */
 async function copySources(folder: string): Promise<void> {
@@ -46,7 +53,8 @@ function spell(binary: Uint8Array): string {
 async function compile(folder: string, entry: string, lanes: number, isRelaxed = false) {
   const file = `${entry}-${lanes}-${isRelaxed}.wasm`;
   const relaxed = isRelaxed ? "--use RELAXED=1 --enable relaxed-simd" : "--use RELAXED=0";
-  const command = `${entry}.ts ${OPTIONS} --use LANES=${lanes} ${relaxed} --outFile ${file}`;
+  const options = `${OPTIONS} ${entry === "index" ? SMALL : LIMIT}`;
+  const command = `${entry}.ts ${options} --use LANES=${lanes} ${relaxed} --outFile ${file}`;
   await promisify(execFile)(process.execPath, [COMPILER, ...command.split(" ")], { cwd: folder });
   return JSON.stringify(spell(await readFile(join(folder, file))));
 }

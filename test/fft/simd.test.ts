@@ -29,7 +29,7 @@ describe.each(["f32", "f64"] as const)("the SIMD transform in %s", (precision) =
     }
   });
 
-  test.each([8, 16, 32, 64, 128, 256, 512])(
+  test.each([8, 16, 32, 64, 128, 256, 512, 1024])(
     "matches the reference at %i, after NaN has filled its buffers",
     (size) => {
       const spectrum = randomSpectrum(size, "simd");

@@ -7,7 +7,7 @@
  */
 import { butterfly4At, Output, TWIDDLE_BYTES } from "./butterflies";
 import { CELL, ENTRY, REAL } from "./lanes";
-import { allocate, beginLayout, laidOut, padded } from "./memory";
+import { allocate, beginLayout, laidOut } from "./memory";
 import { allocateStrips, size, twiddles } from "./plan";
 import { allocateGroups, beginGroup, finishRow, groupRows } from "./rows";
 
@@ -29,7 +29,8 @@ export function layOutTransform(length: i32, start: i32): i32 {
   allocateStrips(isSpread ? SMALLEST : length);
   bufferBytes = allocateGroups();
   buffers = allocate(2 * groupRows * bufferBytes);
-  rowBytes = padded(size * CELL);
+  // With no padding, a pass down the columns is one loop over many rows.
+  rowBytes = size * CELL;
   grid = allocate(size * rowBytes);
   return laidOut();
 }
@@ -87,16 +88,14 @@ function transformRows(): void {
 // @inline
 function columnPass(output: Output, z: i32, span: i32, twiddle: i32): void {
   const gap = span * rowBytes;
-  for (let row = z; row < z + span; row++) {
-    let a = grid + row * rowBytes;
-    const end = a + size * CELL;
-    do {
-      // In bit-reversed order, the four inputs lie as a, c, b, d.
-      const b = a + 2 * gap;
-      butterfly4At(output, a, gap, twiddle, a, b, a + gap, b + gap);
-      a += ENTRY;
-    } while (a < end);
-  }
+  let a = grid + z * rowBytes;
+  const end = a + gap;
+  do {
+    // In bit-reversed order, the four inputs lie as a, c, b, d.
+    const b = a + 2 * gap;
+    butterfly4At(output, a, gap, twiddle, a, b, a + gap, b + gap);
+    a += ENTRY;
+  } while (a < end);
 }
 
 /** The passes down the columns of a block of rows, depth first, so that small blocks stay in cache. */

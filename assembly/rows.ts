@@ -7,8 +7,8 @@
  * is four adjacent cells, so that one pass serves all four.
  *
  * The passes are Stockham's, which keep results in natural order, with adjacent cells in the lanes.
- * Only the last needs a transpose. Twiddles leave the processor no time for shuffles, so those go
- * into the first pass and the last. The columns' twiddles of the first, exp(2πi·s·z/N), are constant
+ * Only the last needs a transpose. A pass with twiddles already fills the processor's vector
+ * units, so all shuffles go into the first pass and the last. The columns' twiddles of the first, exp(2πi·s·z/N), are constant
  * along a row, so they are folded into the twiddles of the last pass but one.
  */
 import { butterfly2, butterfly4, butterfly4At, Output } from "./butterflies";
@@ -87,7 +87,7 @@ export function planRows(): void {
  * or else a and b are from the halves of one row, and c and d from those of another.
  */
 // @inline
-function splitPairs(
+function firstButterfly(
   isRadix4: bool,
   to: i32,
   twiddles: i32,
@@ -150,7 +150,7 @@ function firstPass(row: i32, gap: i32): void {
     const b = a + near;
     const c = a + far;
     const d = b + far;
-    splitPairs(
+    firstButterfly(
       isRadix4,
       buffer + 4 * at - 3 * (at & (LEAF - ENTRY)),
       table + 4 * at,

@@ -4,7 +4,7 @@ import { ratio } from "../oracle/metrics.js";
 import { type Band, powerWindow, windowEdges } from "../spectrum/bands.js";
 import { bandVariance, totalVariance } from "../spectrum/cascade.js";
 import { angularFrequency } from "../spectrum/dispersion.js";
-import { partnerIndex, slicedHeight } from "../spectrum/modes.js";
+import { heightRows, type Modes, partnerIndex } from "../spectrum/modes.js";
 import { integrate } from "../spectrum/quadrature.js";
 import { type SeededCascade, slicedSeeding } from "../spectrum/seeding.js";
 import { atOnce, BEFORE_A_BLOCK, inSlices, type Pause, type Sliced } from "../spectrum/slices.js";
@@ -164,7 +164,10 @@ export function checkModePower({ power, count }: PairSums): Check {
   return checkScatter("mode-power", power / count, 1 / count, 1 / count, "mean |a|² / E|a|²");
 }
 
-/** For a cascade's noise: its last second seeding. What both keep from before was compared then. */
+/**
+ * By a cascade's noise: the noise and ω of its second seeding. A change of wind alters neither, and
+ * the two noises were compared when they were made.
+ */
 const secondSeedings = new WeakMap<Float64Array, SeededCascade>();
 
 /** Seeds the band's lowest modes afresh on a smaller grid, where they must be the very same. */
@@ -172,7 +175,8 @@ export function* checkDeterminism({ cascade, modes, noise }: SeededCascade): Sli
   const lowest = (cascade.band.kMin * cascade.patchSize) / (2 * Math.PI);
   const size = Math.min(modes.size, 2 ** Math.ceil(Math.log2(2 * (lowest + 3))));
   const second = yield* slicedSeeding({ ...cascade, size }, secondSeedings.get(noise));
-  secondSeedings.set(noise, second);
+  // With no systems to match, its variances are never reused.
+  secondSeedings.set(noise, { ...second, cascade: { ...second.cascade, systems: [] } });
   const again = second.modes.coefficients;
   const shift = (modes.size - size) / 2;
   let largest = 0;
@@ -186,6 +190,39 @@ export function* checkDeterminism({ cascade, modes, noise }: SeededCascade): Sli
     }
   }
   return checkAtMost("determinism", largest, 0, "largest change on seeding again, in m");
+}
+
+/** Writes the height spectrum H times a gain, and gives ‖H‖² and the largest |H(k) − conj H(−k)|². */
+function* measureHeight(height: Float64Array, modes: Modes, gain: number): Sliced<Float64Array> {
+  const sums = new Float64Array(2);
+  for (const z of heightRows(height, modes, PROBE_TIME, gain)) {
+    measureRows(sums, height, modes, z);
+    yield;
+  }
+  return sums;
+}
+
+/** Reads rows ±z back, while they are still in the cache. */
+function measureRows(
+  sums: Float64Array,
+  height: Float64Array,
+  { size, reach }: Modes,
+  z: number,
+): void {
+  const origin = size * size + size;
+  let energy = 0;
+  let residual = sums[1];
+  for (let at = 2 * (z * size - reach); at <= 2 * (z * size + reach); at += 2) {
+    const re = height[origin + at];
+    const im = height[origin + at + 1];
+    const partnerRe = height[origin - at];
+    const partnerIm = height[origin - at + 1];
+    energy += re ** 2 + im ** 2 + (partnerRe ** 2 + partnerIm ** 2);
+    const square = (re - partnerRe) ** 2 + (im + partnerIm) ** 2;
+    if (square > residual) residual = square; // A NaN shows in the energy.
+  }
+  sums[0] += z === 0 ? energy / 2 : energy; // That row is its own partner.
+  sums[1] = residual;
 }
 
 /** Σ re² and Σ im². */
@@ -224,7 +261,7 @@ export async function checkHeightField(
   // Near unit norm, a band that is all but empty does not underflow in f32.
   const gain = 1 / Math.sqrt(realised || Number.MIN_VALUE);
   const spectrum = zeros(2 * size * size);
-  const [whole, residual] = await inSlices(slicedHeight(spectrum, modes, PROBE_TIME, gain), pause);
+  const [whole, residual] = await inSlices(measureHeight(spectrum, modes, gain), pause);
   await pause?.(BEFORE_A_BLOCK);
   const field = await backend.transform(spectrum, size);
   await pause?.();

@@ -1,5 +1,8 @@
 /** The longest loops of this backend's gates, in WebAssembly SIMD on the CPU. */
+
+import { transformInPlace } from "../fft/grid-transform.js";
 import { BUILDS, createKernels } from "../fft/simd-kernels.js";
+import { meansCouldNotRun } from "../gates/could-not-run.js";
 import type { GateKernels } from "../ocean/gates/kernels.js";
 import { FIRST_PART, INPUT, readbackKernels } from "./readback-kernels.js";
 
@@ -17,25 +20,32 @@ function rowsToJudge(side: number, isWhole: boolean, shareOf: (z: number) => num
   return [...shares.keys()].filter((z) => z === worst || !(shares[z] < SURELY_WITHIN));
 }
 
-/** The CPU backend's f64 transform, which shares nothing with the WGSL that it is a reference for. */
+/** The CPU backend's f64 transform, or undefined if the page has no WebAssembly memory left. */
+function planTransform(size: number) {
+  try {
+    const { kernels, block } = createKernels("layOutTransform", BUILDS.f64, size);
+    kernels.planRows();
+    return { size, kernels, grid: new Float64Array(block.memory.buffer, kernels.gridAddress()) };
+  } catch (error) {
+    if (meansCouldNotRun(error)) return undefined;
+    throw error;
+  }
+}
+
+/** It shares nothing with the WGSL that it is a reference for. */
 function referenceTransform(): GateKernels["transformInPlace"] {
-  let last: ReturnType<typeof createKernels> | undefined;
-  let lastSize = 0;
-  return (grid, size, down) => {
-    if (!last || size !== lastSize) {
-      [last, lastSize] = [createKernels("layOutTransform", BUILDS.f64, size), size];
-      last.kernels.planRows();
-    }
-    const { kernels, block } = last;
-    const own = new Float64Array(block.memory.buffer, kernels.gridAddress());
+  let plan: ReturnType<typeof planTransform>;
+  return (grid, size, down, reach) => {
+    if (plan?.size !== size) plan = planTransform(size);
+    if (!plan) return transformInPlace(grid, size, down, reach);
     const copyRows = (to: Float64Array, toDown: number, from: Float64Array, fromDown: number) => {
       for (let z = 0; z < size; z++) {
         to.set(from.subarray(z * fromDown, z * fromDown + 2 * size), z * toDown);
       }
     };
-    copyRows(own, kernels.gridStride(), grid, down);
-    kernels.transform();
-    copyRows(grid, down, own, kernels.gridStride());
+    copyRows(plan.grid, plan.kernels.gridStride(), grid, down);
+    plan.kernels.transform();
+    copyRows(grid, down, plan.grid, plan.kernels.gridStride());
   };
 }
 

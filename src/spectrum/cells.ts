@@ -87,17 +87,18 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
 
 /**
  * Each step of a cell's arithmetic waits for the last. So the work is cut into short loops, in which a
- * processor overlaps several cells. Until the last, a cell is a ring as `QuarterSampler` has it.
+ * processor overlaps several cells. They build in each cell the input of a `QuarterSampler`: two
+ * angles, ω, and at the end a gain.
  */
 function sampleColumn(sweep: Sweep, x: number): void {
   const { system, inner, outer, sampleQuarters, cells } = sweep;
   const first = columnAt(sweep, x);
   cells.fill(0, first, first + CELL * (x + 2));
   // The neighbours of a cell in the window lie within two cells of it.
-  const low = crossing(x, inner - 2);
+  const low = cellsWithin(x, inner - 2);
   const from = first + CELL * low;
-  const end = first + CELL * (crossing(x, outer + 2) + 1);
-  setFrequencies(sweep, from, end, x, low);
+  const end = first + CELL * cellsWithin(x, outer + 2);
+  setRadialParts(sweep, from, end, x, low);
   for (let at = from; at < end; at += CELL) cells[at + 8] *= system.density(cells[at + 2]);
   for (let at = from, z = low; at < end; at += CELL, z++) {
     const angle = Math.atan(z / x);
@@ -111,13 +112,13 @@ function sampleColumn(sweep: Sweep, x: number): void {
   joinEdges(cells, first, first + CELL * x, columnAt(sweep, x + 2) + CELL * x);
 }
 
-/** The last z of a column's cells in the octant that lies within a radius, or else 0. */
-function crossing(x: number, radius: number): number {
-  return radius > x ? Math.min(x, Math.sqrt(radius * radius - x * x)) | 0 : 0;
+/** How many of a column's cells in the octant have their centres within a radius. */
+function cellsWithin(x: number, radius: number): number {
+  return radius < x ? 0 : (Math.min(x, Math.sqrt(radius * radius - x * x)) | 0) + 1;
 }
 
-/** @param z That of the cell at `from`. */
-function setFrequencies(
+/** Gives each cell its ω, and its factor on S(ω). `z` is that of the cell at `from`. */
+function setRadialParts(
   { cascade, step, cells }: Sweep,
   from: number,
   end: number,

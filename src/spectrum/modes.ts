@@ -5,7 +5,6 @@
  *
  * Storage is centred: cell (x, z) has index z·N + x and wave vector (2π/L)·(x − N/2, z − N/2).
  */
-import { atOnce, type Sliced } from "./slices.js";
 
 /** The values that N may take. */
 export const GRID_SIZES: readonly number[] = [8, 16, 32, 64, 128, 256, 512, 1024, 2048];
@@ -49,7 +48,7 @@ export function partnerIndex(x: number, z: number, size: number): number {
  */
 export function heightSpectrum(modes: Modes, time: number): Float64Array {
   const height = new Float64Array(2 * modes.size ** 2);
-  atOnce(slicedHeight(height, modes, time));
+  Array.from(heightRows(height, modes, time));
   return height;
 }
 
@@ -59,26 +58,20 @@ export function heightSpectrum(modes: Modes, time: number): Float64Array {
  */
 const lastTurns = new WeakMap<Float64Array, Float64Array>();
 
-/**
- * Writes `heightSpectrum` times a gain into an array of zeros.
- *
- * @returns ‖H‖² and the largest |H(k) − conj H(−k)|², of what it wrote.
- */
-export function* slicedHeight(
+/** Writes `heightSpectrum` times a gain into an array of zeros. It yields each z once rows ±z are written. */
+export function* heightRows(
   height: Float64Array,
   modes: Modes,
   time: number,
   gain = 1,
-): Sliced<Float64Array> {
+): Generator<number> {
   const { size, reach, current } = modes;
   // e^(−i k·U t) is a factor along x times a factor along z.
   const drift = (-2 * Math.PI * time) / modes.patchSize;
   const drifts = [phasors(size, drift * current[0], gain), phasors(size, drift * current[1], 1)];
   const turns = lastTurns.get(modes.omega) ?? new Float64Array((3 * size * size) / 4);
   lastTurns.set(modes.omega, turns);
-  const sums = new Float64Array(2);
-  for (let z = 0; z <= reach; z++, yield) evolveRow(height, modes, time, z, drifts, turns, sums);
-  return sums;
+  for (let z = 0; z <= reach; yield z++) evolveRow(height, modes, time, z, drifts, turns);
 }
 
 /** Writes one row, and the row of its partners. */
@@ -89,13 +82,11 @@ function evolveRow(
   modeZ: number,
   [alongX, alongZ]: Float64Array[],
   turns: Float64Array,
-  sums: Float64Array,
 ): void {
   const centre = size >> 1;
   const z = centre + modeZ;
   const [cosZ, sinZ] = [alongZ[2 * z], alongZ[2 * z + 1]];
-  let energy = 0;
-  let residual = sums[1];
+  const [partnerCosZ, partnerSinZ] = [alongZ[2 * (size - z)], alongZ[2 * (size - z) + 1]];
   for (let x = centre - reach; x <= centre + reach; x++) {
     const here = 2 * (z * size + x);
     const there = 2 * ((size - z) * size + size - x);
@@ -115,12 +106,9 @@ function evolveRow(
     }
     let cos = turns[turn + 1];
     let sin = turns[turn + 2];
-    const carriedCos = alongX[2 * x] * cosZ - alongX[2 * x + 1] * sinZ;
-    const carriedSin = alongX[2 * x + 1] * cosZ + alongX[2 * x] * sinZ;
     let stillRe = (re + partnerRe) * cos + (im + partnerIm) * sin;
     let stillIm = (im - partnerIm) * cos - (re - partnerRe) * sin;
-    const hereRe = stillRe * carriedCos - stillIm * carriedSin;
-    const hereIm = stillRe * carriedSin + stillIm * carriedCos;
+    storeCarried(height, here, stillRe, stillIm, alongX, 2 * x, cosZ, sinZ);
     // The same at −k, by its own ω, so that a table which is not even shows.
     if (omega[there >> 1] !== frequency) {
       cos = Math.cos(omega[there >> 1] * time);
@@ -128,18 +116,27 @@ function evolveRow(
     }
     stillRe = (partnerRe + re) * cos + (partnerIm + im) * sin;
     stillIm = (partnerIm - im) * cos - (partnerRe - re) * sin;
-    const thereRe = stillRe * carriedCos + stillIm * carriedSin;
-    const thereIm = stillIm * carriedCos - stillRe * carriedSin;
-    height[here] = hereRe;
-    height[here + 1] = hereIm;
-    height[there] = thereRe;
-    height[there + 1] = thereIm;
-    energy += hereRe ** 2 + hereIm ** 2 + (thereRe ** 2 + thereIm ** 2);
-    const square = (hereRe - thereRe) ** 2 + (hereIm + thereIm) ** 2;
-    if (square > residual) residual = square; // A NaN shows in the energy.
+    storeCarried(height, there, stillRe, stillIm, alongX, 2 * (size - x), partnerCosZ, partnerSinZ);
   }
-  sums[0] += modeZ === 0 ? energy / 2 : energy; // That row is its own partner.
-  sums[1] = residual;
+}
+
+/** Stores re + i im times the current's factors along x and along z. */
+function storeCarried(
+  height: Float64Array,
+  at: number,
+  re: number,
+  im: number,
+  alongX: Float64Array,
+  column: number,
+  cosZ: number,
+  sinZ: number,
+): void {
+  const cosX = alongX[column];
+  const sinX = alongX[column + 1];
+  const cos = cosX * cosZ - sinX * sinZ;
+  const sin = sinX * cosZ + cosX * sinZ;
+  height[at] = re * cos - im * sin;
+  height[at + 1] = re * sin + im * cos;
 }
 
 /** gain · e^(i · angle · mode) for each cell along one axis, as pairs of re, im. */

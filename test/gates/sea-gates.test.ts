@@ -1,8 +1,9 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { referenceTransform } from "../../src/fft/reference.js";
 import { checkWindowSum } from "../../src/gates/sea-gates.js";
 import { judgeCascade } from "../../src/gates/sea-verdict.js";
 import { createOcean, GateError } from "../../src/index.js";
+import * as modesModule from "../../src/spectrum/modes.js";
 import { seedKey } from "../../src/spectrum/noise.js";
 import { seedCascade } from "../../src/spectrum/seeding.js";
 import { seeded } from "../support/seas.js";
@@ -100,6 +101,31 @@ describe("each gate rejects its planted fault", () => {
       expect(await failures(withSystem(holed))).toContain("mode-power");
     }
   });
+});
+
+test("a spreading that was refused for a fault is taken once it is mended", async () => {
+  let gain = 1;
+  const spreading = () => (angle) => (gain * (1 + Math.cos(angle))) / (2 * Math.PI);
+  const ocean = await createOcean({ ...SEA, waves: [{ windSpeed: 9, spreading }] });
+  const change = () => ocean.configure({ cascades: [{ heightScale: 2 }] });
+  gain = 2;
+  await expect(change()).rejects.toBeInstanceOf(GateError);
+  gain = 1;
+  await change();
+  expect(ocean.report.passed).toBe(true);
+  ocean.destroy();
+});
+
+test("the Hermitian residual is that of the array which the backend is given", async () => {
+  const { heightRows } = modesModule;
+  const spy = vi.spyOn(modesModule, "heightRows").mockImplementation(function* (height, ...rest) {
+    for (const z of heightRows(height, ...rest)) {
+      if (z === 5) height[2 * (64 * 27 + 30)] *= 1 + 1e-7;
+      yield z;
+    }
+  });
+  onTestFinished(() => spy.mockRestore());
+  expect(await failures(sound)).toContain("hermitian");
 });
 
 test("createOcean refuses overlapping explicit bands, with the report", async () => {

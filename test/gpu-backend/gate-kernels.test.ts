@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { gridTransform } from "../../src/fft/grid-transform.js";
 import { referenceTransform } from "../../src/fft/reference.js";
 import { openGateKernels } from "../../src/gpu-backend/gate-kernels.js";
@@ -68,4 +68,18 @@ test("the references' transform agrees with fft.js, as the size changes", () => 
     // Each of the two errs by under 1e-15.
     expect(relativeL2(referenceTransform(spectrum, size), actual)).toBeLessThan(2e-15);
   }
+});
+
+test("with no WebAssembly memory left, the references take the plain transform", () => {
+  vi.spyOn(WebAssembly, "Memory").mockImplementation(
+    class {
+      constructor() {
+        throw new RangeError("out of memory");
+      }
+    },
+  );
+  onTestFinished(() => vi.restoreAllMocks());
+  const spectrum = randomSpectrum(32, "plain");
+  const actual = gridTransform(spectrum, 32, openGateKernels().transformInPlace);
+  expect(actual).toEqual(gridTransform(spectrum, 32));
 });

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
+import * as host from "../../src/gpu-backend/readback-kernels.js";
 import { cpuBackend, createOcean } from "../../src/index.js";
 import { webgpuBackend } from "../../src/webgpu.js";
 import { describeGpu, testDevice } from "../support/gpu.js";
@@ -63,5 +64,22 @@ describeGpu("the gate refuses WGSL with", () => {
   test("mips 1% too large", async () => {
     const failed = await failedChecks("(left + right) / 4", "(left + right) / 3.96");
     expect(failed).toEqual(["map mips"]);
+  });
+
+  test("one subnormal texel in still water", async () => {
+    const store = "texel_of(rows_of(point)[1])";
+    const isFlat = `x == N - 1 && first_row == N - 3 && all(${store} == vec4f())`;
+    const faulty = `select(${store}, vec4f(0, 1e-6, 0, 0), ${isFlat})`;
+    expect(await failedChecks(store, faulty)).toEqual(["step flat"]);
+  });
+
+  test.each(["with", "without"])("one texel of foam just below 0, %s WebAssembly", async (mode) => {
+    if (mode === "without") vi.spyOn(host, "readbackKernels").mockReturnValue(null);
+    onTestFinished(() => vi.restoreAllMocks());
+    const store = "next[index(field, at)] = foam";
+    const faulty =
+      "next[index(field, at)] = select(foam, vec2f(foam.x, -1e-30), all(at == vec2i(21, 37)))";
+    const use = (backend) => createOcean({ ...SEA, foam: { resolution: 64 } }, { backend });
+    expect(await failedChecks(store, faulty, use)).toEqual(["foam range"]);
   });
 });

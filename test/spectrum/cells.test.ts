@@ -122,3 +122,19 @@ test("wave systems add, and neither moves the other's cells", () => {
   const both = cells(wind, swell);
   expect(both.every((v, cell) => Math.abs(v - a[cell] - b[cell]) <= 1e-15 * v)).toBe(true);
 });
+
+test("a spreading is asked for nothing further than two cells outside the band", () => {
+  const asked = [];
+  const spreading = (omega) => {
+    asked.push(omega ** 2 / 9.81);
+    return () => 1 / (2 * Math.PI);
+  };
+  const water = { gravity: 9.81, surfaceTension: 0 };
+  const cascades = [{ patchSize: 800, band: [0.07, 0.2] }];
+  const sea = seaOf({ ...water, resolution: 64, waves: [{ windSpeed: 9, spreading }], cascades });
+  asked.length = 0;
+  cellVariances(sea.cascades[0]);
+  const margin = (2 * (2 * Math.PI)) / 800;
+  expect(Math.min(...asked)).toBeGreaterThan(0.07 - margin);
+  expect(Math.max(...asked)).toBeLessThan(0.2 + margin);
+});

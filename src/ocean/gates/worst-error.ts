@@ -3,6 +3,7 @@ import { type Check, checkAtMost } from "../../gates/report.js";
 
 export class WorstError {
   readonly #name: string;
+  /** The worst error so far over its limit. */
   #shareOfLimit = -1;
   #check: Check;
 
@@ -15,11 +16,6 @@ export class WorstError {
   /** The value that came nearest its limit, or went furthest past it. NaN is the worst of all. */
   get check(): Check {
     return this.#check;
-  }
-
-  /** The worst error so far over its limit. It is −1 at first. */
-  get shareOfLimit(): number {
-    return this.#shareOfLimit;
   }
 
   /**

@@ -155,26 +155,34 @@ async function sea(): Promise<void> {
   const peer = fftJs(randomSpectrum(256, "bench"), 256).contender;
   const ms = race({ update: update(ocean), peer }, { seconds: 3 });
   const error = await oceanError(ocean, FIELD_LIMITS.f32);
+  // The unit is timed again between the runs below, so that no busy spell can make it long.
+  let unit = 12 * ms.peer;
+  const timeUnit = () => {
+    unit = Math.min(unit, 12 * race({ peer }, { seconds: 0, rounds: 1 }).peer);
+  };
   // A pass of the gate is remembered for one backend object, so a copy is gated afresh.
   let created: Ocean | undefined;
-  const create = await shortest(async () => {
-    created?.destroy();
-    created = await createOcean(config, { backend: { ...cpuBackend() } });
-  }, 20);
+  const create = await shortest(
+    async () => {
+      created?.destroy();
+      created = await createOcean(config, { backend: { ...cpuBackend() } });
+    },
+    20,
+    timeUnit,
+  );
   created?.update(TIME);
   const createError = await oceanError(created as Ocean, FIELD_LIMITS.f32);
-  // About as long as the race above, so that both have the same chance of a quiet spell.
-  const wind = await shortest(windChange(ocean), 250);
+  const wind = await shortest(windChange(ocean), 250, timeUnit);
   const windError = await oceanError(ocean, FIELD_LIMITS.f32);
   const stalled = await stall(512);
   timings.push(
+    ["The unit: twelve of fft.js", ...bySize([unit])],
     ["Sea: `update`", ...bySize([ms.update]), error],
     ["Sea: `createOcean`, with its gate", ...bySize([create]), createError],
     ["Sea: a change of wind", ...bySize([wind]), windError],
     ["Sea: its longest stall", ...bySize(["", stalled.ms]), stalled.error],
   );
-  const unit = 12 * ms.peer;
-  judge("update ÷ twelve of fft.js", [ms.update / unit], { must: 0.35, aim: 0.2 });
+  judge("update ÷ twelve of fft.js", [ms.update / (12 * ms.peer)], { must: 0.35, aim: 0.2 });
   judge("createOcean with its gate ÷ the same", [create / unit], { must: 8, aim: 4 });
   judge("A change of wind ÷ the same", [wind / unit], { must: 1, aim: 0.5 });
   judge("Its longest stall at 512 ÷ the same", [stalled.ms / unit], { must: 0.5, aim: 0.25 });

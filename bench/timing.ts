@@ -64,14 +64,23 @@ export function byCpuTime(run: () => unknown, prepare?: () => unknown): Contende
   };
 }
 
-/** The shortest time in ms of an asynchronous job, after one run to warm up. */
-export async function shortest(job: () => Promise<unknown>, runs = 10): Promise<number> {
+/**
+ * The shortest time in ms of an asynchronous job, after one run to warm up.
+ *
+ * @param between Is called after each run, off the clock.
+ */
+export async function shortest(
+  job: () => Promise<unknown>,
+  runs = 10,
+  between = () => {},
+): Promise<number> {
   await job();
   let best = Infinity;
   for (let run = 0; run < runs; run++) {
     const start = performance.now();
     await job();
     best = Math.min(best, performance.now() - start);
+    between();
   }
   return best;
 }

@@ -10,4 +10,11 @@ export { sumPairs } from "./pairs";
 export { planStrips, setPatchSize } from "./plan";
 export { planRows } from "./rows";
 export { readSpline } from "./spline";
-export { gridAddress, gridStride, layOutTransform, transform } from "./transform";
+export {
+  gridAddress,
+  gridStride,
+  layOutTransform,
+  narrowRow,
+  transform,
+  wideRowAddress,
+} from "./transform";

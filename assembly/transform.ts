@@ -6,7 +6,7 @@
  * stored in bit-reversed order, so the other passes work in place and end in natural order.
  */
 import { butterfly4At, Output, TWIDDLE_BYTES } from "./butterflies";
-import { CELL, ENTRY, REAL } from "./lanes";
+import { CELL, ENTRY, REAL, VECTOR } from "./lanes";
 import { allocate, beginLayout, laidOut } from "./memory";
 import { allocateStrips, size, twiddles } from "./plan";
 import { allocateGroups, beginGroup, finishRow, groupRows } from "./rows";
@@ -42,6 +42,25 @@ export function gridAddress(): i32 {
 /** Reals from one row of the grid to the next. */
 export function gridStride(): i32 {
   return rowBytes / REAL;
+}
+
+/** Where the host may put one row in f64, for `narrowRow`. The transform overwrites it. */
+export function wideRowAddress(): i32 {
+  return buffers;
+}
+
+/** In the f32 build, rounds that row into the grid's row z. */
+export function narrowRow(z: i32): void {
+  let from = buffers;
+  let to = grid + z * rowBytes;
+  const end = to + rowBytes;
+  do {
+    const low = f32x4.demote_f64x2_zero(v128.load(from));
+    const high = f32x4.demote_f64x2_zero(v128.load(from, VECTOR));
+    v128.store(to, f64x2.shuffle(low, high, 0, 2));
+    from += ENTRY;
+    to += VECTOR;
+  } while (to < end);
 }
 
 /** Doubles every mode of a spectrum of 8, with zeros between. Its field then repeats after 8 cells. */

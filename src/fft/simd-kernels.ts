@@ -60,6 +60,8 @@ export interface Kernels {
   planRows(): void;
   gridAddress(): number;
   gridStride(): number;
+  wideRowAddress(): number;
+  narrowRow(z: number): void;
   transform(): void;
 
   layOutCascade(size: number, start: number): number;

@@ -14,6 +14,8 @@ export class SimdTransform {
   readonly run: () => void;
   readonly #precision: SimdPrecision;
   readonly #rows: readonly Reals[];
+  readonly #wideRow: Float64Array;
+  readonly #narrowRow: (z: number) => void;
 
   constructor(build: KernelBuild, size: number) {
     const { precision } = build;
@@ -24,6 +26,8 @@ export class SimdTransform {
     this.size = size;
     this.run = kernels.transform;
     this.#precision = precision;
+    this.#wideRow = new Float64Array(block.memory.buffer, kernels.wideRowAddress(), 2 * size);
+    this.#narrowRow = kernels.narrowRow;
     this.#rows = Array.from({ length: size }, (_, z) =>
       grid.subarray(z * stride, z * stride + 2 * size),
     );
@@ -37,8 +41,10 @@ export class SimdTransform {
         `spectrum must hold 2·${this.size}² = ${width * this.size} numbers, got ${spectrum.length}.`,
       );
     }
+    const isNarrowed = this.#precision === "f32" && spectrum instanceof Float64Array;
     this.#rows.forEach((row, z) => {
-      row.set(spectrum.subarray(z * width, (z + 1) * width));
+      (isNarrowed ? this.#wideRow : row).set(spectrum.subarray(z * width, (z + 1) * width));
+      if (isNarrowed) this.#narrowRow(z);
     });
   }
 

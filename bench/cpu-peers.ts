@@ -179,6 +179,6 @@ export function buildFftw(): ((spectrum: Float64Array, size: number) => Entrant)
       run(output);
       return new Float32Array(new Uint8Array(readFileSync(output)).buffer);
     };
-    return { contender: { selfTimed: run }, result };
+    return { contender: { selfTimed: run, isBurst: true }, result };
   };
 }

@@ -97,7 +97,9 @@ async function transforms(): Promise<void> {
       entrants.map(([name, { contender }]) => [name, contender]),
     );
     const floor = twoPasses(8 * size * size);
-    times.push(race({ ...contenders, "memory floor, f32": floor }, { seconds: size / 64 }));
+    // fftw.c runs each of its layouts four times in a row, so the others get as many runs.
+    const options = { seconds: size / 32, burst: 4 };
+    times.push(race({ ...contenders, "memory floor, f32": floor }, options));
     const expected = referenceTransform(spectrum, size);
     for (const [name, entrant] of entrants) {
       errors[name] = Math.max(errors[name] ?? 0, transformError(name, entrant, expected, size));

@@ -3,10 +3,12 @@ import { cpus } from "node:os";
 
 /**
  * Something to time. `prepare` runs before each `run`, off the clock. Work in another process
- * gives its own time in ms, from `selfTimed`.
+ * gives its own time in ms, from `selfTimed`. With `isBurst`, that is already the shortest of a burst.
  */
 export type Contender =
-  (() => unknown) | { prepare(): unknown; run(): unknown } | { selfTimed(): number };
+  | (() => unknown)
+  | { prepare(): unknown; run(): unknown }
+  | { selfTimed(): number; isBurst?: true };
 
 export interface RaceOptions {
   /** How long to keep going after the warm-up, in s. Default 1. */
@@ -28,7 +30,9 @@ export function race<Name extends string>(
   const entries = Object.entries<Contender>(contenders);
   const round = () =>
     entries.map(([, contender]) =>
-      Math.min(...Array.from({ length: burst }, () => time(contender))),
+      Math.min(
+        ...Array.from({ length: "isBurst" in contender ? 1 : burst }, () => time(contender)),
+      ),
     );
   round();
   const deadline = performance.now() + 1000 * seconds;

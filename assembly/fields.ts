@@ -10,7 +10,7 @@
  */
 import { allocateModes, beginEvolution, evolveStrip, heights, orbits } from "./evolve";
 import { add, ENTRY, REAL, storeColumns, sub, tileRow, VECTOR } from "./lanes";
-import { allocate, beginLayout, laidOut, padded } from "./memory";
+import { allocate, beginLayout, laidOut, padded, prefetchPanel } from "./memory";
 import { allocateStrips, size } from "./plan";
 import { begin, beginFirstDerivative, beginSecondDerivative, finish } from "./strip";
 
@@ -130,7 +130,9 @@ function transformColumns(field: Field, rows: i32): void {
   memory.fill(plane, 0, (emptyRows + 1) * rowBytes);
   memory.fill(plane + (size - emptyRows) * rowBytes, 0, emptyRows * rowBytes);
   for (let column = 0; column < size * REAL; column += ENTRY) {
+    prefetchPanel(plane, size, rowBytes, column);
     if (derivative !== plane) {
+      prefetchPanel(derivative, size, rowBytes, column);
       beginFirstDerivative(plane + column, rowBytes);
       finish(derivative + column, rowBytes);
     }

@@ -1,6 +1,12 @@
 /** An instance serves one grid for life. It divides up a block of memory that the host gives it. */
 
 const CACHE_LINE: i32 = 64;
+/** Bytes across the columns that `prefetchPanel` brings in. */
+const PANEL: i32 = 4 * CACHE_LINE;
+/** A block with fewer bytes than this stays in cache, where prefetching only costs time. */
+const CACHED: i32 = 4 << 20;
+
+const SINK: i32 = i32(memory.data(sizeof<i32>()));
 
 let first = 0;
 let end = 0;
@@ -26,4 +32,20 @@ export function laidOut(): i32 {
 /** Bytes from row to row of a grid. Unpadded, a whole column would fall into one set of the cache. */
 export function padded(rowBytes: i32): i32 {
   return rowBytes + CACHE_LINE;
+}
+
+/**
+ * Where `column` bytes along a row starts a panel, brings that panel into the cache. The processor
+ * does not foresee a walk down columns, and WebAssembly has no prefetch, but the misses of a loop
+ * that does nothing except load do overlap. An EPYC gains little by this, and a Xeon much.
+ */
+export function prefetchPanel(grid: i32, rows: i32, rowBytes: i32, column: i32): void {
+  if (laidOut() < CACHED || column % PANEL !== 0) return;
+  let seen = 0;
+  for (let at = grid + column; at < grid + rows * rowBytes; at += rowBytes) {
+    seen |= load<i32>(at) | load<i32>(at, CACHE_LINE);
+    seen |= load<i32>(at, 2 * CACHE_LINE) | load<i32>(at, 3 * CACHE_LINE);
+  }
+  // A load whose value is unused could be optimised away.
+  store<i32>(SINK, seen);
 }

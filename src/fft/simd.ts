@@ -10,10 +10,11 @@ import {
 /** A grid in kernel memory, and the transform that works on it in place. */
 export class SimdTransform {
   readonly size: number;
+  /** Views of the grid, each as N pairs of re, im. */
+  readonly rows: readonly Reals[];
   /** Transforms the grid. */
   readonly run: () => void;
   readonly #precision: SimdPrecision;
-  readonly #rows: readonly Reals[];
   readonly #wideRow: Float64Array;
   readonly #narrowRow: (z: number) => void;
 
@@ -28,7 +29,7 @@ export class SimdTransform {
     this.#precision = precision;
     this.#wideRow = new Float64Array(block.memory.buffer, kernels.wideRowAddress(), 2 * size);
     this.#narrowRow = kernels.narrowRow;
-    this.#rows = Array.from({ length: size }, (_, z) =>
+    this.rows = Array.from({ length: size }, (_, z) =>
       grid.subarray(z * stride, z * stride + 2 * size),
     );
   }
@@ -42,7 +43,7 @@ export class SimdTransform {
       );
     }
     const isNarrowed = this.#precision === "f32" && spectrum instanceof Float64Array;
-    this.#rows.forEach((row, z) => {
+    this.rows.forEach((row, z) => {
       (isNarrowed ? this.#wideRow : row).set(spectrum.subarray(z * width, (z + 1) * width));
       if (isNarrowed) this.#narrowRow(z);
     });
@@ -51,7 +52,7 @@ export class SimdTransform {
   /** A copy of the grid. */
   read(): Reals {
     const field = new REALS[this.#precision](2 * this.size * this.size);
-    this.#rows.forEach((row, z) => {
+    this.rows.forEach((row, z) => {
       field.set(row, z * row.length);
     });
     return field;

@@ -1,7 +1,8 @@
 /** The longest loops of this backend's gates, in WebAssembly SIMD on the CPU. */
 
 import { transformInPlace } from "../fft/grid-transform.js";
-import { BUILDS, createKernels } from "../fft/simd-kernels.js";
+import { SimdTransform } from "../fft/simd.js";
+import { BUILDS } from "../fft/simd-kernels.js";
 import { meansCouldNotRun } from "../gates/could-not-run.js";
 import type { GateKernels } from "../ocean/gates/kernels.js";
 import { FIRST_PART, INPUT, readbackKernels } from "./readback-kernels.js";
@@ -23,9 +24,7 @@ function rowsToJudge(side: number, isWhole: boolean, shareOf: (z: number) => num
 /** The CPU backend's f64 transform, or undefined if the page has no WebAssembly memory left. */
 function planTransform(size: number) {
   try {
-    const { kernels, block } = createKernels("layOutTransform", BUILDS.f64, size);
-    kernels.planRows();
-    return { size, kernels, grid: new Float64Array(block.memory.buffer, kernels.gridAddress()) };
+    return new SimdTransform(BUILDS.f64, size);
   } catch (error) {
     if (meansCouldNotRun(error)) return undefined;
     throw error;
@@ -34,18 +33,14 @@ function planTransform(size: number) {
 
 /** It shares nothing with the WGSL that it is a reference for. */
 function referenceTransform(): GateKernels["transformInPlace"] {
-  let plan: ReturnType<typeof planTransform>;
+  let plan: SimdTransform | undefined;
   return (grid, size, down, reach) => {
     if (plan?.size !== size) plan = planTransform(size);
     if (!plan) return transformInPlace(grid, size, down, reach);
-    const copyRows = (to: Float64Array, toDown: number, from: Float64Array, fromDown: number) => {
-      for (let z = 0; z < size; z++) {
-        to.set(from.subarray(z * fromDown, z * fromDown + 2 * size), z * toDown);
-      }
-    };
-    copyRows(plan.grid, plan.kernels.gridStride(), grid, down);
-    plan.kernels.transform();
-    copyRows(grid, down, plan.grid, plan.kernels.gridStride());
+    for (const [z, row] of plan.rows.entries())
+      row.set(grid.subarray(z * down, z * down + 2 * size));
+    plan.run();
+    for (const [z, row] of plan.rows.entries()) grid.set(row, z * down);
   };
 }
 

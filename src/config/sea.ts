@@ -1,6 +1,8 @@
 /** From a configuration to the physics that it describes. */
+
 import { assignBands, type Band } from "../spectrum/bands.js";
 import { bandVariance, type Cascade, totalVariance } from "../spectrum/cascade.js";
+import { copyWith } from "../spectrum/copy-with.js";
 import type { Water } from "../spectrum/dispersion.js";
 import { loopedSpeed } from "../spectrum/loop.js";
 import { seedKey } from "../spectrum/noise.js";
@@ -88,7 +90,7 @@ export function resolveSea(config: OceanConfig, previous?: Sea): Sea {
     };
     const { suppression = 0, heightScale = 1 } = settings;
     const powerGain = heightScale ** 2 * (config.rescaleBands ? rescaling(plain) : 1);
-    return [{ ...plain, suppression, powerGain }];
+    return [copyWith(plain, { suppression, powerGain })];
   });
   return {
     config,

@@ -1,8 +1,10 @@
 /** The gates on a seeded sea: is it the sea that its spectrum describes? */
+
 import type { Port, Precision } from "../fft/port.js";
 import { ratio } from "../oracle/metrics.js";
 import { type Band, powerWindow, windowEdges } from "../spectrum/bands.js";
 import { bandVariance, totalVariance } from "../spectrum/cascade.js";
+import { copyWith } from "../spectrum/copy-with.js";
 import { angularFrequency } from "../spectrum/dispersion.js";
 import { heightRows, type Modes, partnerIndex } from "../spectrum/modes.js";
 import { integrate } from "../spectrum/quadrature.js";
@@ -97,8 +99,9 @@ export function* sumPairs(seeded: SeededCascade): Sliced<PairSums> {
     addPairs(sums, seeded, z);
     yield;
   }
-  const largest = sums.largest / sums.expected;
-  return { ...sums, squares: sums.squares * largest ** 2, largest };
+  sums.largest /= sums.expected;
+  sums.squares *= sums.largest ** 2;
+  return sums;
 }
 
 /**
@@ -174,9 +177,12 @@ const secondSeedings = new WeakMap<Float64Array, SeededCascade>();
 export function* checkDeterminism({ cascade, modes, noise }: SeededCascade): Sliced<Check> {
   const lowest = (cascade.band.kMin * cascade.patchSize) / (2 * Math.PI);
   const size = Math.min(modes.size, 2 ** Math.ceil(Math.log2(2 * (lowest + 3))));
-  const second = yield* slicedSeeding({ ...cascade, size }, secondSeedings.get(noise));
-  // With no systems to match, its variances are never reused.
-  secondSeedings.set(noise, { ...second, cascade: { ...second.cascade, systems: [] } });
+  const second = yield* slicedSeeding(
+    copyWith(cascade, { size }),
+    secondSeedings.get(noise),
+    false,
+  );
+  secondSeedings.set(noise, second);
   const again = second.modes.coefficients;
   const shift = (modes.size - size) / 2;
   let largest = 0;

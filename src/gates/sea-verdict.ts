@@ -58,7 +58,7 @@ export async function judgeCascade(
     ...check,
     detail: `${check.detail}, cascade ${seeded.cascade.index}`,
   }));
-  return { ...seeded, checks: labelled, expected, realised, squaredShares: squares };
+  return { checks: labelled, expected, realised, squaredShares: squares, ...seeded };
 }
 
 /** Of the checks with each name, the one that is nearest its limit or furthest past it. */

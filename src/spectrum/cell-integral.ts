@@ -27,7 +27,7 @@ export interface PolarDensity {
   /** Δk in rad/m. */
   readonly step: number;
   /** The radii, ascending, where the density or the window has a jump or a corner. */
-  readonly breaks: readonly number[];
+  readonly breaks: Float64Array;
 }
 
 /** Some images of a cell, and the angles from the direction, rising, at which rays cut their arcs. */
@@ -44,8 +44,6 @@ interface Work {
 }
 
 const IMAGES = [0, 1, 2, 3, 4, 5, 6, 7];
-
-const rising = (a: number, b: number) => a - b;
 
 /** The three-point rule on [−1, 1]: nodes 0 and ±NODE, with weights 8/9 and 5/9. */
 const NODE = Math.sqrt(0.6);
@@ -192,7 +190,7 @@ function addPiece(work: Work, from: number, to: number): void {
   }
 }
 
-function addCell(work: Work, breaks: readonly number[]): void {
+function addCell(work: Work, breaks: Float64Array): void {
   const low = Math.max(0, work.z - 0.5) ** 2;
   const high = (work.z + 0.5) ** 2;
   const left = (work.x - 0.5) ** 2;
@@ -236,11 +234,11 @@ export function integrateCell(
     const angles = rays.filter((ray) => ray.image === image).map(({ angle }) => angle);
     const cuts = angles
       .map((angle) => imageAngle(image, angle) - polar.system.direction)
-      .sort(rising);
+      .sort((a, b) => a - b);
     const ends = angles.flatMap((angle) => rayEnds(angle, x, z));
     addCell(
       { polar, parts, x, z, images: [image], cuts, queued: 0 },
-      [...polar.breaks, ...ends].sort(rising),
+      Float64Array.of(...polar.breaks, ...ends).sort(),
     );
   }
 }

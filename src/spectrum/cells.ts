@@ -9,9 +9,11 @@
  * Lengths here are in cells. The work runs over one octant, 0 ≤ z ≤ x, since a cell and its
  * seven mirror images share their radii.
  */
+
 import { powerWindow, windowEdges } from "./bands.js";
 import { bandReach, type Cascade, densityGain } from "./cascade.js";
 import { imageAngle, integrateCell, type PolarDensity } from "./cell-integral.js";
+import { copyWith } from "./copy-with.js";
 import { angularFrequency, wavenumber } from "./dispersion.js";
 import { rayFinder } from "./rays.js";
 import { atOnce, type Sliced } from "./slices.js";
@@ -65,19 +67,19 @@ function* addSystem(variances: Float64Array, cascade: Cascade, system: WaveSyste
   const reach = bandReach(cascade);
   const edges = windowEdges(cascade.band).map((k) => k / step);
   const knots = (system.knots ?? []).map((omega) => wavenumber(omega, cascade.water) / step);
-  const sweep: Sweep = {
+  const sweep = copyWith<Sweep>({
     cascade,
     system,
     sampleQuarters: QUARTER_SAMPLERS.get(system.spreading),
     step,
-    breaks: [...edges, ...knots, Infinity].sort((a, b) => a - b),
+    breaks: Float64Array.of(...edges, ...knots, Infinity).sort(),
     variances,
     inner: edges[0],
     outer: edges[3],
     raysThrough: rayFinder(system),
     cells: new Float64Array(3 * CELL * (reach + 4)),
     parts: new Float64Array(8),
-  };
+  });
   sampleColumn(sweep, 1);
   for (let x = 1; x <= reach; x++) {
     sampleColumn(sweep, x + 1);

@@ -5,6 +5,7 @@
  *
  * Storage is centred: cell (x, z) has index z·N + x and wave vector (2π/L)·(x − N/2, z − N/2).
  */
+import { copyWith } from "./copy-with.js";
 
 /** The values that N may take. */
 export const GRID_SIZES: readonly number[] = [8, 16, 32, 64, 128, 256, 512, 1024, 2048];
@@ -34,6 +35,27 @@ export interface Modes {
   /** Displacement is widened by coth(k · orbitDepth), in m; `Infinity` leaves it as it is. */
   readonly orbitDepth: number;
 }
+
+type Defaulted = "current" | "orbitDepth";
+
+/** It fixes the order of the keys, and NaN tells V8 that a number need not be whole. */
+const BLANK = {
+  size: 0,
+  patchSize: NaN,
+  coefficients: [],
+  reach: 0,
+  omega: [],
+  current: [0, 0],
+  choppiness: NaN,
+  orbitDepth: Infinity,
+};
+
+/**
+ * Modes of the one hidden class that `copyWith` keeps. By default there is no current, and orbits
+ * are those of deep water.
+ */
+export const makeModes = (parts: Omit<Modes, Defaulted> & Partial<Modes>) =>
+  copyWith<object>(BLANK, parts) as Modes;
 
 /** Index of the cell that holds −k. On a Nyquist line −k wraps round to that same line. */
 export function partnerIndex(x: number, z: number, size: number): number {

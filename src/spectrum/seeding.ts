@@ -7,9 +7,9 @@
  */
 import { bandReach, type Cascade } from "./cascade.js";
 import { slicedVariances } from "./cells.js";
-import { angularFrequency } from "./dispersion.js";
+import { angularFrequency, type Water } from "./dispersion.js";
 import { loopedFrequency } from "./loop.js";
-import type { Modes } from "./modes.js";
+import { type Modes, makeModes } from "./modes.js";
 import { slicedNoise } from "./noise.js";
 import { atOnce, type Sliced } from "./slices.js";
 
@@ -31,14 +31,22 @@ export function frequencyTable(grid: FrequencyGrid): Float64Array {
 }
 
 function* slicedFrequencies(grid: FrequencyGrid): Sliced<Float64Array> {
-  const omega = new Float64Array(grid.size ** 2);
-  for (let z = 0; z <= grid.size / 2; z++, yield) setFrequencies(omega, grid, z);
+  const { size, patchSize, water, loopPeriod } = grid;
+  const omega = new Float64Array(size * size);
+  for (let z = 0; z <= size / 2; z++, yield)
+    setFrequencies(omega, z, size, patchSize, water, loopPeriod);
   return omega;
 }
 
 /** Fills the rows of modes ±z, once those nearer to k = 0 are full. There is no mode +N/2. */
-function setFrequencies(omega: Float64Array, grid: FrequencyGrid, z: number): void {
-  const { size, patchSize, water, loopPeriod } = grid;
+function setFrequencies(
+  omega: Float64Array,
+  z: number,
+  size: number,
+  patchSize: number,
+  water: Water,
+  loopPeriod?: number,
+): void {
   const centre = size >> 1;
   const origin = centre * (size + 1);
   const middle = origin - z * size;
@@ -94,7 +102,12 @@ export function seedCascade(cascade: Cascade, previous?: SeededCascade): SeededC
   return atOnce(slicedSeeding(cascade, previous));
 }
 
-export function* slicedSeeding(cascade: Cascade, previous?: SeededCascade): Sliced<SeededCascade> {
+/** @param sharesVariances False computes them afresh, even where the previous ones still hold. */
+export function* slicedSeeding(
+  cascade: Cascade,
+  previous?: SeededCascade,
+  sharesVariances = true,
+): Sliced<SeededCascade> {
   const { size, patchSize, current, choppiness, orbitDepth } = cascade;
   const reach = bandReach(cascade);
   const sharing = (...fields: (keyof Cascade)[]) =>
@@ -105,7 +118,7 @@ export function* slicedSeeding(cascade: Cascade, previous?: SeededCascade): Slic
   const omega =
     sharing("patchSize", "water", "loopPeriod")?.modes.omega ?? (yield* slicedFrequencies(cascade));
   const sameEnergy =
-    previous?.cascade.systems === cascade.systems
+    sharesVariances && previous?.cascade.systems === cascade.systems
       ? sharing("patchSize", "water", "band", "suppression", "powerGain")
       : undefined;
   const variances = sameEnergy?.variances ?? (yield* slicedVariances(cascade));
@@ -115,6 +128,15 @@ export function* slicedSeeding(cascade: Cascade, previous?: SeededCascade): Slic
     setCoefficients(coefficients, row, row + size, variances, noise);
     yield;
   }
-  const modes = { size, patchSize, coefficients, reach, omega, current, choppiness, orbitDepth };
+  const modes = makeModes({
+    size,
+    patchSize,
+    coefficients,
+    reach,
+    omega,
+    current,
+    choppiness,
+    orbitDepth,
+  });
   return { cascade, variances, noise, modes };
 }

@@ -8,7 +8,7 @@ import {
   packSpectra,
   unpackField,
 } from "../spectrum/fields.js";
-import type { Modes } from "../spectrum/modes.js";
+import { type Modes, makeModes } from "../spectrum/modes.js";
 import { unitNoise } from "../spectrum/noise.js";
 import type { Plane } from "./plane.js";
 
@@ -72,7 +72,7 @@ export function oneWave(
     dzz: wave(cos, -gain * kz * kz),
     dxz: wave(cos, -gain * kx * kz),
   };
-  return { modes: { ...grid, coefficients, reach: 3, orbitDepth: Infinity }, fields, scale: 1 };
+  return { modes: makeModes({ ...grid, coefficients, reach: 3 }), fields, scale: 1 };
 }
 
 const PAIRS: readonly (readonly [FieldName, FieldName])[] = [

@@ -1,6 +1,8 @@
 /** The cases of the step's gate. */
+
 import type { InPlaceTransform } from "../fft/grid-transform.js";
-import type { Modes } from "../spectrum/modes.js";
+import { copyWith } from "../spectrum/copy-with.js";
+import { type Modes, makeModes } from "../spectrum/modes.js";
 import { frequencyTable } from "../spectrum/seeding.js";
 import { LATE_TIME, oneWave, type SlotCase, scaled, type Wave } from "./cases.js";
 import { referencePlanes, roomForPlanes } from "./reference-planes.js";
@@ -14,7 +16,7 @@ export interface GateCase {
   readonly forSlot: (slot: number, size: number) => SlotCase;
 }
 
-const WATER = { gravity: 9.81, depth: 12, capillarity: 7.2e-5 };
+const WATER = { gravity: 9.81, depth: 12.5, capillarity: 7.2e-5 };
 
 /** One wave, with other settings in each slot. */
 function knownMode(slot: number, size: number, time: number): SlotCase {
@@ -50,8 +52,7 @@ export function noiseModes(size: number, reach: number, seed = 0): Modes {
   // The highest wavenumber is about 3 rad/m at every size, so all eight fields are of one order.
   const patchSize = 2 * reach + 3;
   const omega = frequencyTable({ size, patchSize, water: WATER });
-  const settings = { current: [0, 0], choppiness: 0.8, orbitDepth: Infinity } as const;
-  return { size, patchSize, coefficients, reach, omega, ...settings };
+  return makeModes({ size, patchSize, coefficients, reach, omega, choppiness: 0.8 });
 }
 
 /** By size: the arrays that hold a case's fields. A later case that is given them overwrites those. */
@@ -75,7 +76,7 @@ function noiseCase(
     const [{ modes, fields }] = bySize.filter((one) => one.modes.size === size);
     const scale = 2 ** -slot;
     const coefficients = slot ? scaled(modes.coefficients, scale) : modes.coefficients;
-    return { modes: { ...modes, coefficients }, fields, scale };
+    return { modes: copyWith(modes, { coefficients }), fields, scale };
   };
   return { name, time: () => time, oneByOne: false, forSlot };
 }
@@ -86,10 +87,9 @@ export function denseCase(
   transform?: InPlaceTransform,
 ): GateCase {
   const settings = { current: [0.37, -0.21], choppiness: 1.3, orbitDepth: 1.5 } as const;
-  return noiseCase("dense", LATE_TIME, sizes, room, transform, (size) => ({
-    ...noiseModes(size, size / 2 - 1),
-    ...settings,
-  }));
+  return noiseCase("dense", LATE_TIME, sizes, room, transform, (size) =>
+    copyWith(noiseModes(size, size / 2 - 1), settings),
+  );
 }
 
 /** It comes after the dense case, so that what that left would show. */

@@ -3,7 +3,7 @@
  * and a ground. Its surface is known in closed form at any point and mip level, so the reference
  * needs no transform, and costs the same at every size.
  */
-import type { Modes } from "../../spectrum/modes.js";
+import { type Modes, makeModes } from "../../spectrum/modes.js";
 import { type Ground, Ramp } from "../../surface/ground.js";
 import { SurfacePoint } from "../../surface/point.js";
 import { addSwell, type SwellWave } from "../../surface/swell.js";
@@ -74,8 +74,14 @@ function modesOf({ size, patchSize, waves }: WaveCascade): Modes {
     coefficients[at + 1] = (amplitude / 2) * Math.sin(phase);
   }
   const omega = new Float64Array(size * size).fill(OMEGA);
-  const settings = { current: [0, 0], choppiness: CHOPPINESS, orbitDepth: Infinity } as const;
-  return { size, patchSize, coefficients, reach: size / 8 + 1, omega, ...settings };
+  return makeModes({
+    size,
+    patchSize,
+    coefficients,
+    reach: size / 8 + 1,
+    omega,
+    choppiness: CHOPPINESS,
+  });
 }
 
 /** Runs `use` on a simulation of its own that holds these cascades, and then frees that. */

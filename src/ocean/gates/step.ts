@@ -1,6 +1,9 @@
 /** The step's gate: synthetic modes go through a simulation of the production sizes. */
+
 import { type Check, checkAtMost } from "../../gates/report.js";
+import { copyWith } from "../../spectrum/copy-with.js";
 import { FIELD_NAMES, type FieldName, type Fields } from "../../spectrum/fields.js";
+import { makeModes } from "../../spectrum/modes.js";
 import type { SlotCase } from "../../step/cases.js";
 import { bandedCase, denseCase, type GateCase, knownModeCase } from "../../step/gate-cases.js";
 import { fieldLimit } from "../../step/limits.js";
@@ -127,16 +130,17 @@ function stepTogether(simulation: Simulation, time: number): Check {
 async function checkFlat({ simulation, sizes, kernels, ...last }: Trial): Promise<Check> {
   const slot = sizes.length - 1;
   const size = sizes[slot];
-  simulation.load(slot, {
-    size,
-    patchSize: size,
-    coefficients: new Float64Array(2 * size * size),
-    reach: 0,
-    omega: new Float64Array(size * size),
-    current: [0, 0],
-    choppiness: 1,
-    orbitDepth: Infinity,
-  });
+  simulation.load(
+    slot,
+    makeModes({
+      size,
+      patchSize: size,
+      coefficients: new Float64Array(2 * size * size),
+      reach: 0,
+      omega: new Float64Array(size * size),
+      choppiness: 1,
+    }),
+  );
   simulation.step(1);
   const maps = (await simulation.readMaps?.(slot, last.maps)) ?? [];
   const shown = maps.length > 0 ? maps : [await simulation.read(slot, last.fields)];
@@ -169,7 +173,7 @@ function rehearse(simulation: Simulation, slots: readonly SlotCase[]): void {
   };
   negate();
   for (const [slot, { modes }] of slots.entries()) {
-    simulation.load(slot, { ...modes, current: [0, 0], choppiness: 0 });
+    simulation.load(slot, copyWith(modes, { current: [0, 0], choppiness: 0 }));
   }
   simulation.step(0);
   negate();

@@ -9,7 +9,7 @@ import { angularFrequency } from "../spectrum/dispersion.js";
 import { heightRows, type Modes, partnerIndex } from "../spectrum/modes.js";
 import { integrate } from "../spectrum/quadrature.js";
 import { type SeededCascade, slicedSeeding } from "../spectrum/seeding.js";
-import { atOnce, BEFORE_A_BLOCK, inSlices, type Pause, type Sliced } from "../spectrum/slices.js";
+import { atOnce, inSlices, type Pause, type Sliced } from "../spectrum/slices.js";
 import { type Check, checkAtMost } from "./report.js";
 import { defaultTolerances } from "./tolerances.js";
 
@@ -268,7 +268,7 @@ export async function checkHeightField(
   const gain = 1 / Math.sqrt(realised || Number.MIN_VALUE);
   const spectrum = zeros(2 * size * size);
   const [whole, residual] = await inSlices(measureHeight(spectrum, modes, gain), pause);
-  await pause?.(BEFORE_A_BLOCK);
+  await pause?.(size * size);
   const field = await backend.transform(spectrum, size);
   await pause?.();
   const [real, imaginary] = squaredParts(field);

@@ -89,7 +89,9 @@ async function remembered(backend: Backend, gate: string, run: () => Promise<Rep
   const pass = byGate.get(gate) ?? run();
   byGate.set(gate, pass);
   try {
-    return structuredClone(await pass);
+    // Each caller gets checks of its own, since a user may change those in a report.
+    const report = await pass;
+    return { ...report, checks: report.checks.map((check) => ({ ...check })) };
   } catch (error) {
     byGate.delete(gate);
     throw error;

@@ -77,7 +77,7 @@ export class ChangeQueue<S extends Simulation> {
   #pauses(call: Call<S>, request: ChangeRequest): Pause {
     const pause = pauses();
     if (canShareTurn(call, request)) return pause;
-    return (afterMs) => (this.#waiting.length > 1 ? undefined : pause(afterMs));
+    return (cells) => (this.#waiting.length > 1 ? undefined : pause(cells));
   }
 
   /** Takes the next call, and the gradual ones after it. A bad patch is rejected on the way. */

@@ -14,7 +14,7 @@ import {
 } from "../gates/sea-verdict.js";
 import type { Modes } from "../spectrum/modes.js";
 import { type SeededCascade, slicedSeeding } from "../spectrum/seeding.js";
-import { BEFORE_A_BLOCK, inSlices, type Pause } from "../spectrum/slices.js";
+import { inSlices, type Pause } from "../spectrum/slices.js";
 import { type SeaWind, strongestWind } from "../surface/wind.js";
 import type { Backend } from "./backend.js";
 import { gateBackend } from "./backend-gate.js";
@@ -85,7 +85,7 @@ export async function gateSea(
   const description = describeSea(sea, cascades);
   const report = { ...verdict(backend, backendReport.checks, checks), ...description };
   if (!report.passed) throw new GateError("the sea", report);
-  await pause?.(BEFORE_A_BLOCK); // The hand-over comes next.
+  await pause?.(sizes.reduce((cells, size) => cells + size * size, 0)); // The hand-over comes next.
   let wind: SeaWind | undefined;
   return {
     id: seasGated++,

@@ -3,14 +3,18 @@
 /** Work that yields between its slices, each about one row of a grid, and returns a T. */
 export type Sliced<T> = Generator<void, T, void>;
 
-/** Gives a promise when it is time to let other work run, and nothing until then. */
-export type Pause = (afterMs?: number) => Promise<void> | undefined;
+/**
+ * Gives a promise when it is time to let other work run, and nothing until then.
+ *
+ * @param cells The cells in a block of work that comes next and cannot be sliced, such as a transform.
+ */
+export type Pause = (cells?: number) => Promise<void> | undefined;
 
-/** An eighth of a frame at 60 Hz, in ms. A pause costs a few percent of that. */
-const LONGEST_RUN = 2;
+/** A fifth of a frame at 60 Hz, in ms. A pause costs a few percent of that. */
+const LONGEST_RUN = 3;
 
-/** Work that cannot be sliced is preceded by a pause after this many ms already. */
-export const BEFORE_A_BLOCK = 0.5;
+/** About the cells that a block gets through in 1 ms. */
+const CELLS_PER_MS = 1e5;
 
 export function atOnce<T>(work: Sliced<T>): T {
   for (;;) {
@@ -35,8 +39,8 @@ export async function inSlices<T>(work: Sliced<T>, pause?: Pause): Promise<T> {
  */
 export function pauses(): Pause {
   let resumed = performance.now();
-  return (afterMs = LONGEST_RUN) => {
-    if (performance.now() - resumed < afterMs) return;
+  return (cells = 0) => {
+    if (performance.now() - resumed + cells / CELLS_PER_MS < LONGEST_RUN) return;
     return new Promise((resume) => {
       const { port1, port2 } = new MessageChannel();
       port1.onmessage = () => {

@@ -6,7 +6,7 @@
  * grows, since growing would detach every array that views it.
  *
  * The pool remembers only arenas that have had room since it last ran out, and that are in use.
- * Any other lives through its blocks alone, so the garbage collector frees it once they are all
+ * Any other lives through its blocks alone, or weakly, so the garbage collector frees it once they are all
  * released or forgotten.
  */
 
@@ -38,6 +38,8 @@ interface Span {
 
 interface Arena {
   readonly memory: WebAssembly.Memory;
+  /** The bytes that it was made for. */
+  readonly room: number;
   /** In order of address. No two touch. */
   readonly gaps: Span[];
   blocks: number;
@@ -65,6 +67,8 @@ export function unsharedBlock(bytes: number): Block {
 /** The arenas of one WebAssembly module. */
 export class MemoryPool {
   readonly #open = new Set<Arena>();
+  /** The last arena to be emptied. A sea takes over its gate's, whose pages the system has already mapped. */
+  #emptied: WeakRef<Arena> | undefined;
 
   /** @throws RangeError if the engine has no memory left. */
   allocate(wanted: number): Block {
@@ -81,11 +85,12 @@ export class MemoryPool {
   /** Each is twice as large as the last, so one ocean takes little and hundreds take few. */
   #newArena(bytes: number): Arena {
     const doubled = [...this.#open].map(({ memory }) => 2 * memory.buffer.byteLength);
-    const memory = createMemory(
-      Math.min(LARGEST_ARENA, Math.max(FEWEST_BLOCKS * bytes, ...doubled)),
-    );
+    const room = Math.min(LARGEST_ARENA, Math.max(FEWEST_BLOCKS * bytes, ...doubled));
+    const emptied = this.#emptied?.deref();
+    this.#emptied = undefined;
+    const memory = emptied?.room === room ? emptied.memory : createMemory(room);
     const gaps = [{ start: FIRST_ADDRESS, end: memory.buffer.byteLength }];
-    const arena = { memory, gaps, blocks: 0 };
+    const arena = { memory, room, gaps, blocks: 0 };
     this.#open.clear();
     this.#open.add(arena);
     return arena;
@@ -112,7 +117,10 @@ export class MemoryPool {
     if (gaps[at]?.start === freed.end) freed.end = gaps.splice(at, 1)[0].end;
     if (gaps[at - 1]?.end === freed.start) freed.start = gaps.splice(--at, 1)[0].start;
     gaps.splice(at, 0, freed);
-    if (--arena.blocks === 0) this.#open.delete(arena);
-    else this.#open.add(arena);
+    if (--arena.blocks > 0) this.#open.add(arena);
+    else {
+      this.#open.delete(arena);
+      this.#emptied = new WeakRef(arena);
+    }
   }
 }

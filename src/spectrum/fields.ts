@@ -8,6 +8,7 @@
  * On a Nyquist line +k and −k are one cell, so a multiplier that is odd along that axis must be
  * zero there for the field to stay real.
  */
+import { decay } from "./decay.js";
 import { heightSpectrum, type Modes } from "./modes.js";
 
 export const FIELD_NAMES = ["height", "dx", "dz", "hx", "hz", "dxx", "dzz", "dxz"] as const;
@@ -46,7 +47,12 @@ export function displacementGain(
   { choppiness, orbitDepth }: Pick<Modes, "choppiness" | "orbitDepth">,
 ): number {
   if (k === 0) return 0;
-  return choppiness / (orbitDepth === Infinity ? k : k * Math.tanh(k * orbitDepth));
+  if (orbitDepth === Infinity) return choppiness / k;
+  // From k d = ½ on, 1 − e^(−2kd) loses under a bit, and this is several times faster than `Math.tanh`.
+  const fall = decay(2 * k * orbitDepth);
+  return (
+    choppiness / (k * (fall < 1 / Math.E ? (1 - fall) / (1 + fall) : Math.tanh(k * orbitDepth)))
+  );
 }
 
 /** k in rad/m for each cell along one axis. */

@@ -33,7 +33,7 @@ test("in any order of taking and releasing, blocks start as zeros and never over
   fc.assert(property, { numRuns: 15 });
 });
 
-test("released neighbours join, and an arena that has emptied is let go", () => {
+test("released neighbours join, and an emptied arena serves only a block like its first", () => {
   const pool = new MemoryPool();
   const [a, b, c, kept] = [1, 2, 3, 4].map(() => pool.allocate(6400));
   for (const block of [a, c, b]) block.release();
@@ -41,7 +41,10 @@ test("released neighbours join, and an arena that has emptied is let go", () => 
   expect([joined.memory === a.memory, joined.start]).toEqual([true, a.start]);
   joined.release();
   kept.release();
-  expect(pool.allocate(6400).memory === a.memory).toBe(false);
+  const heir = pool.allocate(6400);
+  expect(heir.memory === a.memory).toBe(true);
+  heir.release();
+  expect(pool.allocate(64).memory === a.memory).toBe(false);
 });
 
 test("oceans that share memory give the seas that they give alone, as others come and go", async () => {

@@ -1,5 +1,5 @@
 /**
- * Loops over what a GPU has read back: they unpack it, and find where a gate should look. Each works
+ * Loops over what a GPU has read back: they unpack it, measure it, and find where a gate should look. Each works
  * on a run of whole vectors, which the host has copied in. Arguments are addresses, unless said.
  */
 import { add, ENTRY, mul, splat, sub, unzipIm, unzipRe, VECTOR } from "./lanes";
@@ -129,4 +129,50 @@ export function squareShare(from: i32, end: i32): f32 {
     from += ENTRY;
   } while (from < end);
   return largestLane(worst);
+}
+
+/** Two numbers that are `step` bytes apart, in f64. */
+// @inline
+function loadTwo(isWide: bool, at: i32, step: i32): v128 {
+  if (isWide) return v128.load64_lane(at + step, v128.load64_zero(at), 1);
+  return f64x2.promote_low_f32x4(v128.load32_lane(at + step, v128.load32_zero(at), 1));
+}
+
+// @inline
+function addSquare(sum: v128, value: v128): v128 {
+  return f64x2.add(sum, f64x2.mul(value, value));
+}
+
+/**
+ * Compares a row of `count` f32 with the expected ones times `scale`. Steps are in bytes.
+ *
+ * @param sums Two vectors of f64: it adds the squared errors to one, and the squares of the expected to the other.
+ * @param isWide Whether the expected numbers are f64.
+ */
+export function addErrors(
+  sums: i32,
+  count: i32,
+  scale: f64,
+  isWide: bool,
+  expected: i32,
+  expectedStep: i32,
+  actual: i32,
+  actualStep: i32,
+): void {
+  const scales = f64x2.splat(scale);
+  let errors = v128.load(sums);
+  let squares = v128.load(sums, VECTOR);
+  do {
+    const right = loadTwo(isWide, expected, expectedStep);
+    errors = addSquare(
+      errors,
+      f64x2.sub(loadTwo(false, actual, actualStep), f64x2.mul(scales, right)),
+    );
+    squares = addSquare(squares, right);
+    expected += 2 * expectedStep;
+    actual += 2 * actualStep;
+    count -= 2;
+  } while (count > 0);
+  v128.store(sums, errors);
+  v128.store(sums, squares, VECTOR);
 }

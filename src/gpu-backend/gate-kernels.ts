@@ -5,6 +5,7 @@ import { SimdTransform } from "../fft/simd.js";
 import { BUILDS } from "../fft/simd-kernels.js";
 import { meansCouldNotRun } from "../gates/could-not-run.js";
 import type { GateKernels } from "../ocean/gates/kernels.js";
+import { planeErrors } from "./plane-errors.js";
 import { FIRST_PART, INPUT, readbackKernels } from "./readback-kernels.js";
 
 /** A share that is computed in f32 errs by under 1e-3, so a row below this is within its limits. */
@@ -53,6 +54,7 @@ export function openGateKernels(): GateKernels | undefined {
     texels.subarray(z * length, (z + 1) * length);
   return {
     transformInPlace: referenceTransform(),
+    relativeErrors: (comparisons, size) => planeErrors(kernels, comparisons, size),
     isWithin({ buffer, byteOffset, byteLength }, low, high) {
       let isAllWithin = byteLength % 16 === 0;
       kernels.eachRun(new Uint8Array(buffer, byteOffset, byteLength), (_, length) => {

@@ -10,6 +10,16 @@ interface Exports {
   isWithin(from: number, end: number, low: number, high: number): number;
   mipShare(from: number, end: number, upper: number): number;
   squareShare(from: number, end: number): number;
+  addErrors(
+    sums: number,
+    count: number,
+    scale: number,
+    isWide: boolean,
+    expected: number,
+    expectedStep: number,
+    actual: number,
+    actualStep: number,
+  ): void;
 }
 
 /** Bytes in the longest run: a row of 2048 texels in f32. */
@@ -20,23 +30,30 @@ export const INPUT = FIRST_ADDRESS;
 export const FIRST_PART = INPUT + RUN;
 export const SECOND_PART = FIRST_PART + RUN;
 
+/** Bytes for some rows of a plane. There is room for two, from `INPUT` on, and then for `addErrors`' sums. */
+export const STRIP = 3 * RUN;
+export const SUMS = INPUT + 2 * STRIP;
+
 export class ReadbackKernels {
   readonly exports: Exports;
+  /** The four numbers at `SUMS`. */
+  readonly sums: Float64Array;
   readonly #bytes: Uint8Array;
   readonly #floats: Float32Array;
 
   constructor() {
-    const memory = createMemory(3 * RUN);
+    const memory = createMemory(2 * STRIP + 32);
     const instance = new WebAssembly.Instance(compileKernels(READBACK_BINARY), { env: { memory } });
     this.exports = instance.exports as unknown as Exports;
+    this.sums = new Float64Array(memory.buffer, SUMS, 4);
     this.#bytes = new Uint8Array(memory.buffer);
     this.#floats = new Float32Array(memory.buffer);
   }
 
   /** Copies numbers in, and gives the address of their end. */
-  write(address: number, values: Float32Array): number {
-    this.#floats.set(values, address / 4);
-    return address + 4 * values.length;
+  write(address: number, { buffer, byteOffset, byteLength }: ArrayBufferView): number {
+    this.#bytes.set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address + byteLength;
   }
 
   /** A view of some numbers, which the next run overwrites. */

@@ -39,6 +39,15 @@ export function norm(values: ArrayLike<number>, start = 0, stride = 1): number {
   return Math.sqrt(squares) / scale;
 }
 
+/** The largest |value|, or NaN if there is one. */
+export function largestMagnitude(values: ArrayLike<number>): number {
+  let largest = 0;
+  for (let at = 0; at < values.length; at++) {
+    if (!(Math.abs(values[at]) <= largest)) largest = Math.max(largest, Math.abs(values[at]));
+  }
+  return largest;
+}
+
 /** The largest modulus in an interleaved field, or NaN if it holds one. */
 export function largestModulus(field: Float64Array): number {
   let square = 0;

@@ -99,7 +99,8 @@ export function transformSpectra(spectra: Record<FieldName, Float64Array>, size:
 
 export function scaled(values: Float64Array, by: number): Float64Array {
   const result = new Float64Array(values.length);
-  for (let at = 0; at < values.length; at++) result[at] = by * values[at];
+  // A page of memory that is never written costs nothing.
+  for (let at = 0; at < values.length; at++) if (values[at] !== 0) result[at] = by * values[at];
   return result;
 }
 

@@ -8,31 +8,32 @@ const TEXELS = PATTERN_SIZE ** 2;
 
 /**
  * Does some work on each row of texels, given the index of its first. The patterns are painted once,
- * and V8 compiles a function that is called often much sooner than one long loop.
+ * and V8 runs each function slowly until it has compiled it. So the work is done in few sweeps, each
+ * of which calls many small functions, and those are compiled side by side.
  */
 function eachRow(work: (first: number, z: number) => void): void {
   for (let z = 0; z < PATTERN_SIZE; z++) work(z * PATTERN_SIZE, z);
 }
 
+/** Gives one row of a pattern, in an array that the next call overwrites. */
+type Rows = (z: number) => Float32Array;
+
 /** Value noise about 0 at each texel, summed over octaves from `cells` a side. */
-function clouds(random: () => number, cells: number, octaves: number, gain = 0.55): Float32Array {
-  const sum = new Float32Array(TEXELS);
-  for (let octave = 0, count = cells; octave < octaves; octave++, count = 2 * count + 1) {
-    const rows = Array.from({ length: count }, () => easedRow(random, count));
-    eachRow((first, z) => {
-      const place = (z * count) / PATTERN_SIZE;
+function clouds(random: () => number, cells: number, octaves: number, gain = 0.55): Rows {
+  const lattices = Array.from({ length: octaves }, (_, octave) => {
+    const count = (cells + 1) * 2 ** octave - 1;
+    return Array.from({ length: count }, () => easedRow(random, count));
+  });
+  const sum = new Float32Array(PATTERN_SIZE);
+  return (z) => {
+    sum.fill(0);
+    lattices.forEach((rows, octave) => {
+      const place = (z * rows.length) / PATTERN_SIZE;
       const cell = Math.floor(place);
-      addBlend(
-        sum,
-        first,
-        rows[cell],
-        rows[(cell + 1) % count],
-        ease(place - cell),
-        gain ** octave,
-      );
+      addBlend(sum, rows[cell], rows[(cell + 1) % rows.length], ease(place - cell), gain ** octave);
     });
-  }
-  return sum;
+    return sum;
+  };
 }
 
 const ease = (share: number) => share ** 2 * (3 - 2 * share);
@@ -51,18 +52,17 @@ function easedRow(random: () => number, count: number): Float32Array {
   return row;
 }
 
-/** Adds a blend of two rows to one of `sum`. */
+/** Adds a blend of two rows to `sum`. */
 function addBlend(
   sum: Float32Array,
-  first: number,
   low: Float32Array,
   high: Float32Array,
   share: number,
   weight: number,
 ): void {
   for (let x = 0; x < PATTERN_SIZE; x += 2) {
-    sum[first + x] += weight * (low[x] + share * (high[x] - low[x]));
-    sum[first + x + 1] += weight * (low[x + 1] + share * (high[x + 1] - low[x + 1]));
+    sum[x] += weight * (low[x] + share * (high[x] - low[x]));
+    sum[x + 1] += weight * (low[x + 1] + share * (high[x + 1] - low[x + 1]));
   }
 }
 
@@ -130,24 +130,6 @@ function findHoles(
 /** Ranks come from a counting sort, with as many bins from −2 to 4 as there are texels. */
 const binOf = (value: number) => (((Math.fround(value) + 2) / 6) * TEXELS) | 0;
 
-/** Each texel's rank as a byte, so that a threshold t keeps the share 1 − t of the area. */
-function ranks(bins: Int32Array): Uint8Array {
-  const below = new Int32Array(TEXELS + 1);
-  eachRow((first) => {
-    for (let at = first; at < first + PATTERN_SIZE; at++) below[bins[at] + 1]++;
-  });
-  eachRow((first) => {
-    for (let bin = first; bin < first + PATTERN_SIZE; bin++) below[bin + 1] += below[bin];
-  });
-  const bytes = new Uint8Array(TEXELS);
-  eachRow((first) => {
-    for (let at = first; at < first + PATTERN_SIZE; at++) {
-      bytes[at] = (below[bins[at]]++ / TEXELS) * 256;
-    }
-  });
-  return bytes;
-}
-
 /** The shares of large, middling and small holes, of mottle and of grain in each `foamTexture`. */
 const RECIPES = {
   crest: (a: number, b: number, c: number, soft: number, fine: number) =>
@@ -166,83 +148,87 @@ export const RELIEF_DEVIATION = 0.16;
 const texelAt = (x: number, z: number) =>
   (z & (PATTERN_SIZE - 1)) * PATTERN_SIZE + (x & (PATTERN_SIZE - 1));
 
-/** The slopes along u and v of round lumps with creases between them, in channels 2 and 3 about 127.5. */
-function paintRelief(texels: Uint8ClampedArray, random: () => number): void {
-  const [heights, small] = [clouds(random, 11, 2, 0.3), clouds(random, 37, 2, 0.3)];
-  eachRow((first) => {
-    for (let at = first; at < first + PATTERN_SIZE; at++) {
-      heights[at] = Math.abs(heights[at]) + 0.25 * Math.abs(small[at]);
-    }
-  });
-  const slopes = small;
-  for (const axis of [0, 1]) {
-    let squares = 0;
-    eachRow((_, z) => {
-      squares += findSlopes(slopes, heights, z, axis);
-    });
-    const rms = Math.sqrt(squares / TEXELS);
-    eachRow((first) => storeSlopes(texels, 2 + axis, slopes, first, rms));
+/** Writes a row's slopes along u and v, and adds their squares to the `sums`. */
+function findSlopes(slopes: Float32Array, sums: Float64Array, heights: Float32Array, z: number) {
+  let alongU = 0;
+  let alongV = 0;
+  for (let x = 0, at = 2 * z * PATTERN_SIZE; x < PATTERN_SIZE; x++, at += 2) {
+    slopes[at] = heights[texelAt(x + 1, z)] - heights[texelAt(x - 1, z)];
+    slopes[at + 1] = heights[texelAt(x, z + 1)] - heights[texelAt(x, z - 1)];
+    alongU += slopes[at] ** 2;
+    alongV += slopes[at + 1] ** 2;
   }
+  sums[0] += alongU;
+  sums[1] += alongV;
 }
 
-/** Writes a row's slopes along an axis, and gives the sum of their squares. */
-function findSlopes(slopes: Float32Array, heights: Float32Array, z: number, axis: number): number {
-  let squares = 0;
-  for (let x = 0, at = z * PATTERN_SIZE; x < PATTERN_SIZE; x++, at++) {
-    slopes[at] =
-      heights[texelAt(x + 1 - axis, z + axis)] - heights[texelAt(x - 1 + axis, z - axis)];
-    squares += slopes[at] ** 2;
-  }
-  return squares;
-}
+/** A slope as a byte about 127.5. */
+const slopeByte = (slope: number, rms: number) =>
+  Math.fround(255 * (0.5 + (RELIEF_DEVIATION * slope) / rms));
 
-function storeSlopes(
-  texels: Uint8ClampedArray,
-  channel: number,
-  slopes: Float32Array,
-  first: number,
-  rms: number,
-): void {
-  for (let at = first; at < first + PATTERN_SIZE; at++) {
-    texels[4 * at + channel] = Math.fround(255 * (0.5 + (RELIEF_DEVIATION * slopes[at]) / rms));
-  }
-}
-
-function paint(name: PatternName): Uint8Array {
+/** Each texel's bin of the pattern, and the height of its relief: round lumps with creases between them. */
+function sample(name: PatternName): { bins: Int32Array; heights: Float32Array } {
   const random = seedrandom("foam");
   const [bendU, bendV, mottle] = [clouds(random, 7, 4), clouds(random, 7, 4), clouds(random, 6, 5)];
   const grain = clouds(random, 60, 3, 0.8);
   const points = [9, 23, 61].map((cells) => scatterPoints(random, cells));
-  const [us, vs, ...holes] = Array.from({ length: 5 }, () => new Float32Array(PATTERN_SIZE));
+  const [largeLumps, smallLumps] = [clouds(random, 11, 2, 0.3), clouds(random, 37, 2, 0.3)];
+  const holes = points.map(() => new Float32Array(PATTERN_SIZE));
   const [large, middle, small] = holes;
   const recipe = RECIPES[name];
   const bins = new Int32Array(TEXELS);
-  const bend = (first: number, z: number) => {
+  const heights = new Float32Array(TEXELS);
+  const bend = (us: Float32Array, vs: Float32Array, z: number) => {
     for (let x = 0; x < PATTERN_SIZE; x++) {
-      us[x] = x / PATTERN_SIZE + BEND * bendU[first + x];
-      vs[x] = z / PATTERN_SIZE + BEND * bendV[first + x];
+      us[x] = x / PATTERN_SIZE + BEND * us[x];
+      vs[x] = z / PATTERN_SIZE + BEND * vs[x];
     }
   };
-  const mix = (first: number) => {
-    for (let x = 0, at = first; x < PATTERN_SIZE; x++, at++) {
-      bins[at] = binOf(recipe(large[x], middle[x], small[x], mottle[at], grain[at]));
+  const mix = (first: number, soft: Float32Array, fine: Float32Array) => {
+    for (let x = 0; x < PATTERN_SIZE; x++) {
+      bins[first + x] = binOf(recipe(large[x], middle[x], small[x], soft[x], fine[x]));
+    }
+  };
+  const raise = (first: number, wide: Float32Array, narrow: Float32Array) => {
+    for (let x = 0; x < PATTERN_SIZE; x++) {
+      heights[first + x] = Math.abs(wide[x]) + 0.25 * Math.abs(narrow[x]);
     }
   };
   eachRow((first, z) => {
-    bend(first, z);
+    const [us, vs] = [bendU(z), bendV(z)];
+    bend(us, vs, z);
     for (const [scale, distances] of holes.entries()) findHoles(distances, points[scale], us, vs);
-    mix(first);
+    mix(first, mottle(z), grain(z));
+    raise(first, largeLumps(z), smallLumps(z));
   });
-  const pattern = ranks(bins);
-  const texels = new Uint8Array(4 * TEXELS);
+  return { bins, heights };
+}
+
+/** The pattern is each texel's rank as a byte, so that a threshold t keeps the share 1 − t of the area. */
+function paint(name: PatternName): Uint8Array {
+  const { bins, heights } = sample(name);
+  const below = new Int32Array(TEXELS + 1);
+  const slopes = new Float32Array(2 * TEXELS);
+  const squares = new Float64Array(2);
+  eachRow((first, z) => {
+    for (let at = first; at < first + PATTERN_SIZE; at++) below[bins[at] + 1]++;
+    findSlopes(slopes, squares, heights, z);
+  });
+  eachRow((first) => {
+    for (let bin = first; bin < first + PATTERN_SIZE; bin++) below[bin + 1] += below[bin];
+  });
+  const [rmsU, rmsV] = squares.map((sum) => Math.sqrt(sum / TEXELS));
+  const texels = new Uint8ClampedArray(4 * TEXELS);
   eachRow((first, z) => {
     for (let x = 0, at = first; x < PATTERN_SIZE; x++, at++) {
-      texels[4 * at] = pattern[at];
-      texels[4 * at + 1] = pattern[texelAt(z, PATTERN_SIZE / 2 - x)];
+      const rank = ((below[bins[at]]++ / TEXELS) * 256) | 0;
+      texels[4 * at] = rank;
+      texels[4 * texelAt(PATTERN_SIZE / 2 - z, x) + 1] = rank;
+      texels[4 * at + 2] = slopeByte(slopes[2 * at], rmsU);
+      texels[4 * at + 3] = slopeByte(slopes[2 * at + 1], rmsV);
     }
   });
-  paintRelief(new Uint8ClampedArray(texels.buffer), random);
-  return texels;
+  return new Uint8Array(texels.buffer);
 }
 
 const painted: Partial<Record<PatternName, Uint8Array>> = {};

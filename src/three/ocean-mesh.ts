@@ -81,7 +81,7 @@ export async function createOceanMesh<
 
 /** Paints foam's pattern while the device compiles the pipelines that `createOcean` has asked for. */
 async function paintAhead(input: unknown): Promise<void> {
-  await pauses()(0);
+  await pauses()(Infinity);
   const { foam, foamTexture } = parseConfig(input).config;
   if (foam?.enabled) foamPatternBytes(foamTexture ?? "crest");
 }

@@ -1,4 +1,5 @@
 /** A cascade's modes, laid out as the column pass reads them. */
+import { largestMagnitude } from "../../oracle/metrics.js";
 import { displacementGain } from "../../spectrum/fields.js";
 import type { Modes } from "../../spectrum/modes.js";
 import { frequencyUnit, writeFrequency } from "./phase.js";
@@ -24,21 +25,31 @@ export function waveBytes(size: number): number {
  */
 export function packCoefficients(modes: Modes, packed: Float32Array): number {
   const { size, reach, coefficients } = modes;
+  for (let first = -reach; first <= reach; first += ROWS_AT_ONCE) {
+    packRows(packed, coefficients, size, reach, first);
+  }
+  return 4 * (reach + 1) * (2 * reach + 1);
+}
+
+function packRows(
+  packed: Float32Array,
+  coefficients: Float64Array,
+  size: number,
+  reach: number,
+  first: number,
+): void {
   const origin = size * size + size;
   const column = 4 * (2 * reach + 1);
-  for (let first = -reach; first <= reach; first += ROWS_AT_ONCE) {
-    const last = Math.min(first + ROWS_AT_ONCE - 1, reach);
-    for (let mx = 0; mx <= reach; mx++) {
-      for (let mz = first, at = mx * column + 4 * (first + reach); mz <= last; mz++, at += 4) {
-        const offset = 2 * (mz * size + mx);
-        packed[at] = coefficients[origin + offset];
-        packed[at + 1] = coefficients[origin + offset + 1];
-        packed[at + 2] = coefficients[origin - offset];
-        packed[at + 3] = coefficients[origin - offset + 1];
-      }
+  const last = Math.min(first + ROWS_AT_ONCE - 1, reach);
+  for (let mx = 0; mx <= reach; mx++) {
+    for (let mz = first, at = mx * column + 4 * (first + reach); mz <= last; mz++, at += 4) {
+      const offset = 2 * (mz * size + mx);
+      packed[at] = coefficients[origin + offset];
+      packed[at + 1] = coefficients[origin + offset + 1];
+      packed[at + 2] = coefficients[origin - offset];
+      packed[at + 3] = coefficients[origin - offset + 1];
     }
   }
-  return (reach + 1) * column;
 }
 
 export type WaveSource = Pick<Modes, "size" | "reach" | "omega" | "patchSize" | "orbitDepth">;
@@ -56,13 +67,10 @@ export function coversWaves(packed: WaveSource, wanted: WaveSource): boolean {
  */
 export function packWaves({ size, reach, omega, patchSize, orbitDepth }: WaveSource) {
   const half = size / 2;
-  const origin = half * size + half;
+  /** The octant's frequencies at one mx, by mz. */
+  const octantRow = (mx: number) => omega.subarray((half + mx) * size + half).subarray(0, mx + 1);
   let highest = 0;
-  for (let mx = 0; mx < half; mx++) {
-    for (let mz = 0; mz <= mx; mz++) {
-      highest = Math.max(highest, Math.abs(omega[origin + mx * size + mz]));
-    }
-  }
+  for (let mx = 0; mx < half; mx++) highest = Math.max(highest, largestMagnitude(octantRow(mx)));
   if (!Number.isFinite(highest))
     throw new RangeError(`modes.omega must be finite, got ${highest}.`);
 
@@ -71,14 +79,16 @@ export function packWaves({ size, reach, omega, patchSize, orbitDepth }: WaveSou
   const orbits = { choppiness: spacing, orbitDepth };
   const words = new Uint32Array(WAVE_WORDS * half * (reach + 1));
   const floats = new Float32Array(words.buffer);
-  for (let mx = 0; mx <= reach; mx++) {
+  // V8 compiles a function that is called often much sooner than one long loop.
+  const packRow = (mx: number, frequencies: Float64Array) => {
     for (let mz = 0; mz <= mx; mz++) {
       const at = WAVE_WORDS * (mx * half + mz);
       const transposed = WAVE_WORDS * (mz * half + mx);
-      writeFrequency(words, at, omega[origin + mx * size + mz], unit);
+      writeFrequency(words, at, frequencies[mz], unit);
       floats[at + 2] = displacementGain(spacing * Math.sqrt(mx * mx + mz * mz), orbits);
       for (let word = 0; word < WAVE_WORDS; word++) words[transposed + word] = words[at + word];
     }
-  }
+  };
+  for (let mx = 0; mx <= reach; mx++) packRow(mx, octantRow(mx));
   return { words, unit };
 }

@@ -2,6 +2,7 @@
  * The gate on `loadBlend`. The step has passed its own gate, so a blend must give the fields that the
  * same simulation gives when it is loaded with that blend's coefficients, as f64 makes them.
  */
+
 import { type Check, checkAtMost } from "../../gates/report.js";
 import { type Blend, blendModes, MAX_BLEND_TERMS } from "../../spectrum/blend.js";
 import { FIELD_NAMES, type Fields } from "../../spectrum/fields.js";
@@ -9,6 +10,7 @@ import { noiseModes } from "../../step/gate-cases.js";
 import { fieldLimit } from "../../step/limits.js";
 import { planeOf, relativeErrors } from "../../step/plane.js";
 import type { Backend } from "../backend.js";
+import { kernelsOf } from "./kernels.js";
 
 const TIME = 0.75;
 
@@ -34,6 +36,7 @@ export async function checkBlend(backend: Backend, sizes: readonly number[]): Pr
   const blends = sizes.map((size, slot) =>
     blendOf(size, slot, slot === last ? MAX_BLEND_TERMS : 2 + slot),
   );
+  const errorsOf = kernelsOf(backend)?.relativeErrors ?? relativeErrors;
   const checks: Check[] = [];
   const compare = async (slot: number, expected: Fields, after: string) => {
     const actual = await simulation.read(slot);
@@ -41,7 +44,7 @@ export async function checkBlend(backend: Backend, sizes: readonly number[]): Pr
     const limit = fieldLimit(backend.precision, blends[slot], TIME);
     for (const field of FIELD_NAMES) {
       const [right, given] = [expected, actual].map((fields) => planeOf(fields?.[field], size));
-      const [error] = relativeErrors([{ expected: right, actual: given, scale: 1 }], size);
+      const [error] = errorsOf([{ expected: right, actual: given, scale: 1 }], size);
       checks.push(
         checkAtMost("blend", error, limit, `relative L2 of ${field} in slot ${slot}, ${after}`),
       );

@@ -1,13 +1,16 @@
 /**
- * Faster forms of the gates' longest loops, which a built-in backend may bring with it. None gives a
- * verdict: whatever it does not find surely sound is left to the plain loop.
+ * Faster forms of the gates' longest loops, which a built-in backend may bring with it. Tests hold
+ * each to its plain loop. Those that screen leave to that loop whatever they do not find surely sound.
  */
+
 import type { InPlaceTransform } from "../../fft/grid-transform.js";
+import type { relativeErrors } from "../../step/plane.js";
 import type { Backend } from "../backend.js";
 
 export interface GateKernels {
   /** For the references. The gate checks it by direct sums. */
   readonly transformInPlace: InPlaceTransform;
+  readonly relativeErrors: typeof relativeErrors;
   /** True only if every value lies from `low` to `high`. */
   isWithin(values: Float32Array, low: number, high: number): boolean;
   /**

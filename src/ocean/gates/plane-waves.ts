@@ -3,6 +3,7 @@
  * and a ground. Its surface is known in closed form at any point and mip level, so the reference
  * needs no transform, and costs the same at every size.
  */
+import { copyWith } from "../../spectrum/copy-with.js";
 import { type Modes, makeModes } from "../../spectrum/modes.js";
 import { type Ground, Ramp } from "../../surface/ground.js";
 import { SurfacePoint } from "../../surface/point.js";
@@ -47,7 +48,7 @@ export interface WaveScene extends ProbeScene {
 
 function planeWave(kx: number, kz: number, steepness: number, phase: number): SwellWave {
   const amplitude = steepness / Math.hypot(kx, kz);
-  return { kx, kz, amplitude, phase, omega: OMEGA, doppler: 0, gain: CHOPPINESS };
+  return copyWith({ kx, kz, amplitude, phase, omega: OMEGA, doppler: 0, gain: CHOPPINESS });
 }
 
 /** Each has a wave of about 7 cells, which shows half a cell's shift, and one of about 30. */
@@ -106,7 +107,7 @@ export function waveBank(bands: number): SwellWave[] {
     // The last wave has half of the whole, so that a bank which is cut short shows.
     const share = 0.5 / bands + (band === bands - 1 ? 0.5 : 0);
     const [kx, kz] = [k * Math.cos(direction), k * Math.sin(direction)];
-    return { ...planeWave(kx, kz, STEEPNESS.swell * share, band), doppler: 0.3 * kx };
+    return copyWith(planeWave(kx, kz, STEEPNESS.swell * share, band), { doppler: 0.3 * kx });
   });
 }
 
@@ -186,7 +187,7 @@ export class ExpectedSurface {
         const stepTo = (k: number) => 2 * Math.abs(gain * Math.sin((k * texel) / 2));
         const interpolation = weightError * (stepTo(wave.kx) + stepTo(wave.kz));
         this.#allow(wave, roundings * HALF_STORE + interpolation);
-        return { ...wave, amplitude: gain * wave.amplitude };
+        return copyWith(wave, { amplitude: gain * wave.amplitude });
       });
       this.#error.displacement += roundings * HALF_UNDERFLOW;
       this.#error.derivative += roundings * HALF_UNDERFLOW;

@@ -1,6 +1,7 @@
 /** The step's gate: synthetic modes go through a simulation of the production sizes. */
 
 import { type Check, checkAtMost } from "../../gates/report.js";
+import { largestMagnitude } from "../../oracle/metrics.js";
 import { copyWith } from "../../spectrum/copy-with.js";
 import { FIELD_NAMES, type FieldName, type Fields } from "../../spectrum/fields.js";
 import { makeModes } from "../../spectrum/modes.js";
@@ -96,7 +97,10 @@ async function runCase(
           scale: 1,
         }))
       : [];
-    const errors = relativeErrors([...againstCase(read), ...mapped], size);
+    const errors = (kernels?.relativeErrors ?? relativeErrors)(
+      [...againstCase(read), ...mapped],
+      size,
+    );
     for (const [at, field] of FIELD_NAMES.entries()) {
       checks.push(checkAtMost(`step ${field}`, errors[at], limits[slot], detail));
       if (viewed)
@@ -146,17 +150,10 @@ async function checkFlat({ simulation, sizes, kernels, ...last }: Trial): Promis
   const shown = maps.length > 0 ? maps : [await simulation.read(slot, last.fields)];
   let largest = 0;
   for (const values of shown.flatMap((one): Float32Array[] => Object.values(one))) {
-    if (!kernels?.isWithin(values, 0, 0)) largest = Math.max(largest, largestOf(values ?? []));
+    if (!kernels?.isWithin(values, 0, 0))
+      largest = Math.max(largest, largestMagnitude(values ?? []));
   }
   return checkAtMost("step flat", largest, 0, "the largest value in a slot that holds no waves");
-}
-
-function largestOf(values: ArrayLike<number>): number {
-  let largest = 0;
-  for (let at = 0; at < values.length; at++) {
-    if (values[at] !== 0) largest = Math.max(largest, Math.abs(values[at]));
-  }
-  return largest;
 }
 
 /**

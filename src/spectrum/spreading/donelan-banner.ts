@@ -61,8 +61,12 @@ function sampleQuarters(rings: Float64Array, first: number, end: number, count: 
     const half = quarter * quarter;
     if (rings[ring + 4 * count] === 0) continue;
     for (let at = ring; at < ring + count; at++) {
-      const turns = Math.floor(rings[at] * (2 / Math.PI)) | 0;
-      const fall = decay(2 * width * (rings[at] - turns * (Math.PI / 2)));
+      // A processor foresees these loops, where it would wait for `Math.floor`.
+      let angle = rings[at];
+      let turns = 0;
+      for (; angle < 0; turns--) angle += Math.PI / 2;
+      for (; angle >= Math.PI / 2; turns++) angle -= Math.PI / 2;
+      const fall = decay(2 * width * angle);
       const top = scale * fall;
       rings[at + ((4 - turns) & 3) * count] = top / (1 + fall) ** 2;
       rings[at + ((1 - turns) & 3) * count] = (top * quarter) / (1 + fall * quarter) ** 2;

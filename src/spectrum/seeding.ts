@@ -124,8 +124,8 @@ export function* slicedSeeding(
   const variances = sameEnergy?.variances ?? (yield* slicedVariances(cascade));
 
   const coefficients = new Float64Array(2 * size * size);
-  for (let row = 0; row < variances.length; row += size) {
-    setCoefficients(coefficients, row, row + size, variances, noise);
+  for (let cell = 0; cell < variances.length; cell += 8 * size) {
+    setCoefficients(coefficients, cell, cell + 8 * size, variances, noise);
     yield;
   }
   const modes = makeModes({

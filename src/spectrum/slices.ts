@@ -1,6 +1,6 @@
 /** Long work in slices, so that a caller may let the event loop run between them. */
 
-/** Work that yields between its slices, each about one row of a grid, and returns a T. */
+/** Work that yields between its slices, each a row of a grid or a few, and returns a T. */
 export type Sliced<T> = Generator<void, T, void>;
 
 /**
@@ -10,11 +10,11 @@ export type Sliced<T> = Generator<void, T, void>;
  */
 export type Pause = (cells?: number) => Promise<void> | undefined;
 
-/** A fifth of a frame at 60 Hz, in ms. A pause costs a few percent of that. */
-const LONGEST_RUN = 3;
+/** An eighth of a frame at 60 Hz, in ms. A pause costs a few percent of that. */
+const LONGEST_RUN = 2;
 
 /** About the cells that a block gets through in 1 ms. */
-const CELLS_PER_MS = 1e5;
+const CELLS_PER_MS = 15e4;
 
 export function atOnce<T>(work: Sliced<T>): T {
   for (;;) {
@@ -33,22 +33,34 @@ export async function inSlices<T>(work: Sliced<T>, pause?: Pause): Promise<T> {
 }
 
 /**
- * The pauses of one job. They wait for a message, since a timer is held back in a hidden tab and
- * stands still under a test's fake clock. Each has a new channel: Node empties an old one without
- * turning its loop.
+ * The pauses of one job, which waits for one at a time. They wait for a message, since a timer is held
+ * back in a hidden tab and stands still under a test's fake clock.
  */
 export function pauses(): Pause {
   let resumed = performance.now();
+  let resume: (() => void) | undefined;
+  let isOpen = false;
+  // A channel is slow to open, so it stays open for as long as each message finds a pause waiting.
+  // The message goes there and back, since Node empties one port without turning its loop.
+  const open = () => {
+    const { port1, port2 } = new MessageChannel();
+    port2.onmessage = () => port2.postMessage(0);
+    port1.onmessage = () => {
+      isOpen = resume !== undefined;
+      if (!resume) return port1.close();
+      port1.postMessage(0);
+      resumed = performance.now();
+      resume();
+      resume = undefined;
+    };
+    port1.postMessage(0);
+    isOpen = true;
+  };
   return (cells = 0) => {
     if (performance.now() - resumed + cells / CELLS_PER_MS < LONGEST_RUN) return;
-    return new Promise((resume) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = () => {
-        port1.close();
-        resumed = performance.now();
-        resume();
-      };
-      port2.postMessage(0);
+    if (!isOpen) open();
+    return new Promise((resolve) => {
+      resume = resolve;
     });
   };
 }

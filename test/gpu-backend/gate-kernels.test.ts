@@ -2,10 +2,12 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { gridTransform } from "../../src/fft/grid-transform.js";
 import { referenceTransform } from "../../src/fft/reference.js";
 import { openGateKernels } from "../../src/gpu-backend/gate-kernels.js";
+import { readbackKernels } from "../../src/gpu-backend/readback-kernels.js";
 import { checkMaps } from "../../src/ocean/gates/textures.js";
 import { relativeL2 } from "../../src/oracle/metrics.js";
 import { randomSpectrum } from "../../src/oracle/spectra.js";
 import { seededAlea } from "../../src/spectrum/random.js";
+import { planeOf, relativeErrors } from "../../src/step/plane.js";
 import { slopeChain } from "../ocean/slope-chain.js";
 
 const kernels = openGateKernels();
@@ -82,4 +84,46 @@ test("with no WebAssembly memory left, the references take the plain transform",
   const spectrum = randomSpectrum(32, "plain");
   const actual = gridTransform(spectrum, 32, openGateKernels().transformInPlace);
   expect(actual).toEqual(gridTransform(spectrum, 32));
+});
+
+/** A reference's two fields, a plane wave that runs backward, and a map's channels, each against f32. */
+function comparisonsAt(size) {
+  const random = seededAlea(`planes ${size}`);
+  const noise = (Reals, length) => new Reals(length).map(random);
+  const pitch = 2 * size + 8;
+  const [pair, wave] = [noise(Float64Array, size * pitch), noise(Float64Array, 12 * size)];
+  const [field, map] = [1, 4].map((channels) => noise(Float32Array, channels * size * size));
+  const read = planeOf(field, size);
+  return [
+    ...[1, 0].map((lane) => ({ expected: [pair, lane, 2, pitch], actual: read, scale: 0.5 })),
+    { expected: [wave, 6 * size, -1, 3], actual: read, scale: 1 },
+    { expected: [wave, 6 * size, 2, -1], actual: read, scale: 1 },
+    ...[1, 0, 3].map((at) => ({ expected: read, actual: planeOf(map, size, at, 4), scale: 1 })),
+  ];
+}
+
+test.each([8, 64, 128, 256])("the kernel's relative errors are the plain loop's at %i", (size) => {
+  const comparisons = comparisonsAt(size);
+  const plain = relativeErrors(comparisons, size);
+  const spy = vi.spyOn(readbackKernels(), "write");
+  onTestFinished(() => spy.mockRestore());
+  for (const [at, error] of kernels.relativeErrors(comparisons, size).entries()) {
+    // The same N² positive terms in another order: each addition rounds once at most.
+    expect(Math.abs(error / plain[at] - 1)).toBeLessThan(size * size * Number.EPSILON);
+  }
+  expect(spy).toHaveBeenCalled();
+});
+
+test("the kernel finds one wrong cell in any corner, and a field that is too short", () => {
+  const size = 128;
+  const expected = planeOf(new Float64Array(size * size).fill(2), size);
+  const errorOf = (field) =>
+    kernels.relativeErrors([{ expected, actual: planeOf(field, size), scale: 1 }], size)[0];
+  const sound = new Float32Array(size * size).fill(2);
+  expect(errorOf(sound)).toBe(0);
+  for (const cell of [0, size - 1, size * (size - 1), size * size - 1]) {
+    expect(errorOf(sound.with(cell, 4))).toBe(1 / size);
+    expect(errorOf(sound.with(cell, Number.NaN))).toBeNaN();
+  }
+  expect(errorOf(sound.subarray(1))).toBeNaN();
 });

@@ -4,6 +4,7 @@ import { referenceTransform } from "../../src/fft/reference.js";
 import { hermitianResidual, relativeL2 } from "../../src/oracle/metrics.js";
 import { hermitianPart, randomSpectrum } from "../../src/oracle/spectra.js";
 import {
+  displacementGain,
   FIELD_NAMES,
   fieldSpectra,
   fieldSpectrum,
@@ -82,4 +83,12 @@ test("two packed fields come apart again", () => {
   const [first, second] = unpackField(referenceTransform(packSpectra(a, b), 16));
   expect(relativeL2(real(a, 16), first)).toBeLessThan(1e-15);
   expect(relativeL2(real(b, 16), second)).toBeLessThan(1e-15);
+});
+
+test("the gain of shallow orbits is χ coth(k d) / k on both sides of k d = ½", () => {
+  for (let kd = 1e-6; kd < 100; kd *= 1.01) {
+    const gain = displacementGain(kd / 4, { choppiness: 1, orbitDepth: 4 });
+    // e^(−2kd) has two roundings, and the sums, quotients and `Math.tanh` about one each.
+    expect(Math.abs(gain * (kd / 4) * Math.tanh(kd) - 1)).toBeLessThan(4 * Number.EPSILON);
+  }
 });

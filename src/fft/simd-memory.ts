@@ -9,6 +9,7 @@
  * Any other lives through its blocks alone, or weakly, so the garbage collector frees it once they are all
  * released or forgotten.
  */
+import { weakSlot } from "../spectrum/weak-slot.js";
 
 const PAGE = 65536;
 /** Blocks start on a cache line. */
@@ -68,7 +69,7 @@ export function unsharedBlock(bytes: number): Block {
 export class MemoryPool {
   readonly #open = new Set<Arena>();
   /** The last arena to be emptied. A sea takes over its gate's, whose pages the system has already mapped. */
-  #emptied: WeakRef<Arena> | undefined;
+  readonly #emptied = weakSlot<Arena>();
 
   /** @throws RangeError if the engine has no memory left. */
   allocate(wanted: number): Block {
@@ -86,8 +87,8 @@ export class MemoryPool {
   #newArena(bytes: number): Arena {
     const doubled = [...this.#open].map(({ memory }) => 2 * memory.buffer.byteLength);
     const room = Math.min(LARGEST_ARENA, Math.max(FEWEST_BLOCKS * bytes, ...doubled));
-    const emptied = this.#emptied?.deref();
-    this.#emptied = undefined;
+    const emptied = this.#emptied().value;
+    this.#emptied().value = undefined;
     const memory = emptied?.room === room ? emptied.memory : createMemory(room);
     const gaps = [{ start: FIRST_ADDRESS, end: memory.buffer.byteLength }];
     const arena = { memory, room, gaps, blocks: 0 };
@@ -120,7 +121,7 @@ export class MemoryPool {
     if (--arena.blocks > 0) this.#open.add(arena);
     else {
       this.#open.delete(arena);
-      this.#emptied = new WeakRef(arena);
+      this.#emptied().value = arena;
     }
   }
 }

@@ -1,4 +1,5 @@
 /** The transform of `port.ts` in WebAssembly SIMD. */
+import { weakSlot } from "../spectrum/weak-slot.js";
 import {
   createKernels,
   type KernelBuild,
@@ -62,13 +63,11 @@ export class SimdTransform {
 /** A `Port` that leaves its input alone and returns a new array. */
 export function simdPort(build: KernelBuild): (spectrum: Reals, size: number) => Reals {
   // Held weakly: a gate's one large transform should not pin its grid for good.
-  let last: WeakRef<SimdTransform> | undefined;
+  const last = weakSlot<SimdTransform>();
   return (spectrum, size) => {
-    let transform = last?.deref();
-    if (transform?.size !== size) {
-      transform = new SimdTransform(build, size);
-      last = new WeakRef(transform);
-    }
+    const slot = last();
+    if (slot.value?.size !== size) slot.value = new SimdTransform(build, size);
+    const transform = slot.value;
     transform.write(spectrum);
     transform.run();
     return transform.read();

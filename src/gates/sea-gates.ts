@@ -10,6 +10,7 @@ import { heightRows, type Modes, partnerIndex } from "../spectrum/modes.js";
 import { integrate } from "../spectrum/quadrature.js";
 import { type SeededCascade, slicedSeeding } from "../spectrum/seeding.js";
 import { atOnce, inSlices, type Pause, type Sliced } from "../spectrum/slices.js";
+import { weakSlot } from "../spectrum/weak-slot.js";
 import { type Check, checkAtMost } from "./report.js";
 import { defaultTolerances } from "./tolerances.js";
 
@@ -243,11 +244,11 @@ function squaredParts(field: ArrayLike<number>): [number, number] {
 }
 
 /** The last spectrum's array. Each new one would bring a full garbage collection, and its stall, nearer. */
-let spare: WeakRef<Float64Array> | undefined;
+const spare = weakSlot<Float64Array>();
 
 function zeros(length: number): Float64Array {
-  const array = spare?.deref();
-  spare = undefined;
+  const array = spare().value;
+  spare().value = undefined;
   return array?.length === length ? array.fill(0) : new Float64Array(length);
 }
 
@@ -272,7 +273,7 @@ export async function checkHeightField(
   const field = await backend.transform(spectrum, size);
   await pause?.();
   const [real, imaginary] = squaredParts(field);
-  spare = new WeakRef(spectrum);
+  spare().value = spectrum;
   const energy = (real + imaginary) / size ** 2;
   const limits = defaultTolerances(backend.precision, size);
   return [

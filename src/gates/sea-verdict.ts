@@ -1,4 +1,5 @@
 /** Runs the sea gates on each cascade, and words what they found. */
+import { copyWith } from "../spectrum/copy-with.js";
 import type { SeededCascade } from "../spectrum/seeding.js";
 import { inSlices, type Pause } from "../spectrum/slices.js";
 import { type Check, type Finding, formatFigure } from "./report.js";
@@ -58,7 +59,12 @@ export async function judgeCascade(
     ...check,
     detail: `${check.detail}, cascade ${seeded.cascade.index}`,
   }));
-  return { checks: labelled, expected, realised, squaredShares: squares, ...seeded };
+  return copyWith(seeded as JudgedCascade, {
+    checks: labelled,
+    expected,
+    realised,
+    squaredShares: squares,
+  });
 }
 
 /** Of the checks with each name, the one that is nearest its limit or furthest past it. */

@@ -1,7 +1,7 @@
 /** `relativeErrors` in WebAssembly SIMD, for the fields and maps that this backend reads back. */
 import type { Reals } from "../fft/simd-kernels.js";
 import { type Comparison, type Plane, relativeErrors } from "../step/plane.js";
-import { INPUT, type ReadbackKernels, STRIP, SUMS } from "./readback-kernels.js";
+import { INPUT, PLANE_ROOM, type ReadbackKernels, SUMS } from "./readback-kernels.js";
 
 /** The cells that are copied in at a time, as whole rows. */
 const CELLS_AT_ONCE = 4096;
@@ -17,7 +17,7 @@ function spanOf([, first, across, down]: Plane, size: number, z: number, rows: n
 }
 
 /** Some rows of a plane, in the kernels' memory. */
-class Strip {
+class HeldRows {
   readonly #kernels: ReadbackKernels;
   readonly #address: number;
   readonly #size: number;
@@ -39,7 +39,7 @@ class Strip {
       spanOf(plane, this.#size, 0, rows),
     );
     const bytes = values.BYTES_PER_ELEMENT * (part.end - part.from + 2 * SLACK);
-    return whole.from >= 0 && whole.end <= values.length && bytes <= STRIP;
+    return whole.from >= 0 && whole.end <= values.length && bytes <= PLANE_ROOM;
   }
 
   /** Holds the rows from z on of a plane that fits. Gives their first cell's address, and their steps in bytes. */
@@ -63,16 +63,18 @@ export function planeErrors(
   size: number,
 ): number[] {
   const rows = Math.min(size, CELLS_AT_ONCE / size);
-  const [rights, givens] = [INPUT, INPUT + STRIP].map((at) => new Strip(kernels, at, size, rows));
+  const [expectedRows, actualRows] = [INPUT, INPUT + PLANE_ROOM].map(
+    (at) => new HeldRows(kernels, at, size, rows),
+  );
   const suits = ({ expected, actual }: Comparison) =>
-    actual[0] instanceof Float32Array && rights.fits(expected) && givens.fits(actual);
+    actual[0] instanceof Float32Array && expectedRows.fits(expected) && actualRows.fits(actual);
   if (!comparisons.every(suits)) return relativeErrors(comparisons, size);
 
   const sums = comparisons.map(() => new Float64Array(4));
   // Planes may share an array, so all take some rows in turn, and one copy serves them.
   for (let z = 0; z < size; z += rows) {
     for (const [at, { expected, actual, scale }] of comparisons.entries()) {
-      const [right, given] = [rights.hold(expected, z), givens.hold(actual, z)];
+      const [right, given] = [expectedRows.hold(expected, z), actualRows.hold(actual, z)];
       const isWide = expected[0] instanceof Float64Array;
       kernels.sums.set(sums[at]);
       for (let row = 0; row < rows; row++) {
@@ -82,5 +84,9 @@ export function planeErrors(
       sums[at].set(kernels.sums);
     }
   }
-  return sums.map(([a, b, c, d], at) => Math.sqrt((a + b) / (c + d)) / comparisons[at].scale);
+  // Each sum was made in two lanes.
+  return sums.map((sum, at) => {
+    const [errors, squares] = [sum[0] + sum[1], sum[2] + sum[3]];
+    return Math.sqrt(errors / squares) / comparisons[at].scale;
+  });
 }

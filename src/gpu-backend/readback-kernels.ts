@@ -31,8 +31,8 @@ export const FIRST_PART = INPUT + RUN;
 export const SECOND_PART = FIRST_PART + RUN;
 
 /** Bytes for some rows of a plane. There is room for two, from `INPUT` on, and then for `addErrors`' sums. */
-export const STRIP = 3 * RUN;
-export const SUMS = INPUT + 2 * STRIP;
+export const PLANE_ROOM = 3 * RUN;
+export const SUMS = INPUT + 2 * PLANE_ROOM;
 
 export class ReadbackKernels {
   readonly exports: Exports;
@@ -42,7 +42,7 @@ export class ReadbackKernels {
   readonly #floats: Float32Array;
 
   constructor() {
-    const memory = createMemory(2 * STRIP + 32);
+    const memory = createMemory(2 * PLANE_ROOM + 32);
     const instance = new WebAssembly.Instance(compileKernels(READBACK_BINARY), { env: { memory } });
     this.exports = instance.exports as unknown as Exports;
     this.sums = new Float64Array(memory.buffer, SUMS, 4);

@@ -61,7 +61,7 @@ export interface Simulation {
    * @param reuse An earlier result that the caller is done with. It may be overwritten and returned.
    */
   read(slot: number, reuse?: Fields): Fields | Promise<Fields>;
-  /** A slot's fields at its last step, without a copy. Valid until the next step or load. */
+  /** A slot's fields at its last step, without a copy. Valid until the next step, load or `destroy`. */
   view?(slot: number): FieldView;
   /**
    * For a simulation that shows its fields in f16 maps: each field's relative L2 error there, as

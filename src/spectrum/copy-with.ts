@@ -4,6 +4,6 @@
  * ones at every place in the code, so a sea's first changes of wind would run five times slower. Here,
  * all copies with the same keys share one.
  */
-export function copyWith<T extends object>(original: T, ...changes: Partial<T>[]): T {
-  return Object.assign({}, original, ...changes);
+export function copyWith<T extends object>(original: T, changes?: Partial<T>): T {
+  return Object.assign({}, original, changes);
 }

@@ -1,7 +1,7 @@
 /** e^−x at every 512th from x = −1 to 16. */
 const STEPS = new Float64Array(17 * 512 + 1).map((_, at) => Math.exp(1 - at / 512));
 
-/** Numbers of this size are 1/512 apart, so adding it rounds to that, sooner than a conversion would. */
+/** In f64, numbers of this size are 1/512 apart. So adding and subtracting it rounds to a 512th, quickly. */
 const ROUNDER = 1.5 * 2 ** 43;
 
 /**

@@ -45,7 +45,7 @@ const BLANK = {
   coefficients: [],
   reach: 0,
   omega: [],
-  current: [0, 0],
+  current: [],
   choppiness: NaN,
   orbitDepth: Infinity,
 };
@@ -55,7 +55,7 @@ const BLANK = {
  * are those of deep water.
  */
 export const makeModes = (parts: Omit<Modes, Defaulted> & Partial<Modes>) =>
-  copyWith<object>(BLANK, parts) as Modes;
+  copyWith<object>(BLANK, { current: [0, 0], ...parts }) as Modes;
 
 /** Index of the cell that holds −k. On a Nyquist line −k wraps round to that same line. */
 export function partnerIndex(x: number, z: number, size: number): number {

@@ -34,7 +34,8 @@ export async function inSlices<T>(work: Sliced<T>, pause?: Pause): Promise<T> {
 
 /**
  * The pauses of one job, which waits for one at a time. They wait for a message, since a timer is held
- * back in a hidden tab and stands still under a test's fake clock.
+ * back in a hidden tab and stands still under a test's fake clock. Where there are no messages, as in
+ * some imitations of a browser, there are no pauses.
  */
 export function pauses(): Pause {
   let resumed = performance.now();
@@ -58,6 +59,7 @@ export function pauses(): Pause {
   };
   return (cells = 0) => {
     if (performance.now() - resumed + cells / CELLS_PER_MS < LONGEST_RUN) return;
+    if (!globalThis.MessageChannel) return;
     if (!isOpen) open();
     return new Promise((resolve) => {
       resume = resolve;

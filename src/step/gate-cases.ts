@@ -16,6 +16,7 @@ export interface GateCase {
   readonly forSlot: (slot: number, size: number) => SlotCase;
 }
 
+/** Not a whole depth, which V8 would store in another way than a sea's, and compile its loops again for. */
 const WATER = { gravity: 9.81, depth: 12.5, capillarity: 7.2e-5 };
 
 /** One wave, with other settings in each slot. */

@@ -87,3 +87,25 @@ test("running out of memory is an error, and no verdict on the transform", async
   await expect(verifyTransform(backend.transform, { sizes: [8, 16] })).rejects.toMatchObject(lack);
   await expect(createOcean({ resolution: 16 }, { backend })).rejects.toMatchObject(lack);
 });
+
+test("a sweep of oceans that never lets the event loop turn keeps no memory of earlier ones", async () => {
+  // A WeakRef keeps its target until the loop turns, so these are what such a sweep would hold.
+  const kept = new Set();
+  vi.stubGlobal(
+    "WeakRef",
+    class extends WeakRef {
+      constructor(target) {
+        super(target);
+        kept.add(target);
+      }
+    },
+  );
+  onTestFinished(() => vi.unstubAllGlobals());
+  const counts = [];
+  for (const resolution of [16, 32, 16, 32, 16, 32]) {
+    (await createOcean({ resolution })).destroy();
+    counts.push(kept.size);
+  }
+  expect(counts[0]).toBeGreaterThan(0);
+  expect(counts.at(-1)).toBe(counts[0]);
+});

@@ -31,3 +31,9 @@ test("a pause comes before a block only if the block would overrun", async () =>
   await paused;
   expect(pause(512 ** 2)).toBeUndefined();
 });
+
+test("with no MessageChannel, as in Jest's jsdom, the work runs without a pause", () => {
+  vi.stubGlobal("MessageChannel", undefined);
+  onTestFinished(() => vi.unstubAllGlobals());
+  expect(pauses()(Infinity)).toBeUndefined();
+});

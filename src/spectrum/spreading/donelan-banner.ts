@@ -61,7 +61,7 @@ function sampleQuarters(rings: Float64Array, first: number, end: number, count: 
     const half = quarter * quarter;
     if (rings[ring + 4 * count] === 0) continue;
     for (let at = ring; at < ring + count; at++) {
-      // A processor foresees these loops, where it would wait for `Math.floor`.
+      // Neighbouring rings take the same branches, which a processor predicts. `Math.floor` is slower.
       let angle = rings[at];
       let turns = 0;
       for (; angle < 0; turns--) angle += Math.PI / 2;

@@ -75,18 +75,26 @@ export const fractalNoise = shaderFunction(
 /** The standard deviation of a blend of four uniform draws: √(1/12), times 2/3. */
 export const TABLE_DEVIATION = Math.sqrt(1 / 27);
 
+let drawn: Uint16Array | undefined;
+
+/** The table's texels, in f16: a sampler may round a blend of bytes to a byte, and a glint would then flicker. */
+export function noiseHalves(): Uint16Array {
+  if (drawn) return drawn;
+  const random = seedrandom("noise");
+  drawn = new Uint16Array(2 * NOISE_PERIOD ** 2);
+  writeHalves(
+    new Float32Array(drawn.length).map(() => random.quick()),
+    drawn,
+  );
+  return drawn;
+}
+
 /** Noise at the price of one sample, for every pixel. It has creases along its cells' sides. */
 export class NoiseTable {
   readonly #texture: DataTexture;
 
   constructor() {
-    const random = seedrandom("noise");
-    // A sampler may round a blend of bytes to a byte, and a glint would then flicker.
-    const halves = new Uint16Array(2 * NOISE_PERIOD ** 2);
-    writeHalves(
-      new Float32Array(halves.length).map(() => random.quick()),
-      halves,
-    );
+    const halves = noiseHalves();
     this.#texture = Object.assign(new DataTexture(halves, NOISE_PERIOD, NOISE_PERIOD, RGFormat), {
       type: HalfFloatType,
       name: "noise",

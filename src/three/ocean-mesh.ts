@@ -1,4 +1,5 @@
 /** A gated sea as one object in a three.js scene. */
+
 import {
   type BufferGeometry,
   type Camera,
@@ -24,6 +25,7 @@ import { pauses } from "../spectrum/slices.js";
 import { checkPosition } from "../surface/queries.js";
 import { foamPatternBytes } from "./foam-pattern.js";
 import { OceanMaterial, readsBackdrop } from "./material.js";
+import { noiseHalves } from "./noise.js";
 import { checkObject, shapedInShader } from "./object-parts.js";
 import { Objects } from "./objects.js";
 import { parseOptions } from "./options.js";
@@ -79,9 +81,10 @@ export async function createOceanMesh<
   return mesh;
 }
 
-/** Paints foam's pattern while the device compiles the pipelines that `createOcean` has asked for. */
+/** Paints the noise and foam's pattern while the device compiles the pipelines that `createOcean` has asked for. */
 async function paintAhead(input: unknown): Promise<void> {
   await pauses()(Infinity);
+  noiseHalves();
   const { foam, foamTexture } = parseConfig(input).config;
   if (foam?.enabled) foamPatternBytes(foamTexture ?? "crest");
 }

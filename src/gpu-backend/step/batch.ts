@@ -74,6 +74,8 @@ export async function compileStep(
     compileLines(device, columnPass(size)),
     compileLines(device, rowPass(size, withMips)),
     compileBlend(device),
+    // Most row passes make the first mips, so that kernel for the rest need not wait for this one.
+    withMips && compileMips(device, size, ROW_MIPS),
   ]);
   const made = rows.summarises ? ROW_MIPS : 0;
   return {

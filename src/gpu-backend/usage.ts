@@ -17,6 +17,7 @@ export const TEXTURE = {
   COPY_DST: 0x2,
   TEXTURE_BINDING: 0x4,
   STORAGE_BINDING: 0x8,
+  RENDER_ATTACHMENT: 0x10,
 } as const;
 
 export const MAP_MODE_READ = 0x1;

@@ -1,6 +1,12 @@
 /** The foam fields on a device. */
 import type { FoamPlanes, FoamStep, FoamStore, NearAndFar } from "../../surface/foam/step.js";
-import { levelView, type MipTargets, mipTargets, outputUsage } from "../compatibility.js";
+import {
+  isCompatibilityMode,
+  levelView,
+  type MipTargets,
+  mipTargets,
+  outputUsage,
+} from "../compatibility.js";
 import { checked } from "../errors.js";
 import { GroundTexture, noGround } from "../ground.js";
 import { Ledger, labelled } from "../ledger.js";
@@ -10,7 +16,7 @@ import { levelsOf, readAll } from "../readback.js";
 import { type BoundKernel, Recorder } from "../recorder.js";
 import type { Spares } from "../spares.js";
 import { decodeHalves, floatsOf, splitPairs } from "../unpack.js";
-import { BUFFER } from "../usage.js";
+import { BUFFER, TEXTURE } from "../usage.js";
 import { FOAM_LEVELS, FOAM_TILE, foamCode } from "./kernel.js";
 import { FoamStepData } from "./uniform.js";
 
@@ -197,11 +203,13 @@ export function compileFoam(
 }
 
 function allocateField(ledger: Ledger, name: string, size: number): Field {
+  // Dawn clears a new render target on the card, but uploads zeros to any other texture.
+  const clearable = isCompatibilityMode(ledger.device) ? 0 : TEXTURE.RENDER_ATTACHMENT;
   const texture = ledger.texture({
     label: `${name} foam`,
     size,
     format: "rgba16float",
-    usage: outputUsage(ledger.device),
+    usage: outputUsage(ledger.device) | clearable,
     mipLevelCount: FOAM_LEVELS,
   });
   return { texture, mips: mipTargets(ledger, texture, 1, FOAM_LEVELS - 1) };

@@ -38,5 +38,8 @@ export function sameData(a: unknown, b: unknown): boolean {
   if (Array.isArray(a) && Array.isArray(b)) {
     return a.length === b.length && a.every((entry, at) => sameData(entry, b[at]));
   }
-  return isData(a) && isData(b) && Object.keys({ ...a, ...b }).every((n) => sameData(a[n], b[n]));
+  if (!isData(a) || !isData(b)) return false;
+  // Merging the two would overwrite fields, and V8 would then compile every loop that reads them again.
+  const names = new Set([...Object.keys(a), ...Object.keys(b)]);
+  return [...names].every((name) => sameData(a[name], b[name]));
 }

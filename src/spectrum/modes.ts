@@ -57,6 +57,17 @@ const BLANK = {
 export const makeModes = (parts: Omit<Modes, Defaulted> & Partial<Modes>) =>
   copyWith<object>(BLANK, { current: [0, 0], ...parts }) as Modes;
 
+/** Modes that hold no waves. */
+export const stillWater = (size: number, choppiness: number) =>
+  makeModes({
+    size,
+    patchSize: size,
+    coefficients: new Float64Array(2 * size * size),
+    reach: 0,
+    omega: new Float64Array(size * size),
+    choppiness,
+  });
+
 /** Index of the cell that holds −k. On a Nyquist line −k wraps round to that same line. */
 export function partnerIndex(x: number, z: number, size: number): number {
   return (z === 0 ? 0 : size - z) * size + (x === 0 ? 0 : size - x);

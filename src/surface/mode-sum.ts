@@ -3,6 +3,7 @@
  * to the height, and the multipliers of `fields.ts` give the rest. An evaluation costs two sines
  * and two cosines, however many pairs it sums: `assembly/pairs.ts` shows how.
  */
+import { largestMagnitude } from "../oracle/metrics.js";
 import { displacementGain } from "../spectrum/fields.js";
 import { type Modes, partnerIndex } from "../spectrum/modes.js";
 import { wrapAngle } from "../spectrum/wave-system.js";
@@ -29,7 +30,7 @@ interface Lattice {
 
 function layOut(kernel: PairKernel, { size, patchSize }: Modes, cells: Int32Array): Lattice {
   const modeX = cells.map((cell) => (cell % size) - size / 2);
-  const reach = modeX.reduce((most, mode) => Math.max(most, Math.abs(mode)), 0);
+  const reach = largestMagnitude(modeX);
   const rows: number[] = [];
   for (const cell of cells) {
     const modeZ = Math.floor(cell / size) - size / 2;

@@ -4,7 +4,7 @@ import { type Check, checkAtMost } from "../../gates/report.js";
 import { largestMagnitude } from "../../oracle/metrics.js";
 import { copyWith } from "../../spectrum/copy-with.js";
 import { FIELD_NAMES, type FieldName, type Fields } from "../../spectrum/fields.js";
-import { makeModes } from "../../spectrum/modes.js";
+import { stillWater } from "../../spectrum/modes.js";
 import type { SlotCase } from "../../step/cases.js";
 import { bandedCase, denseCase, type GateCase, knownModeCase } from "../../step/gate-cases.js";
 import { fieldLimit } from "../../step/limits.js";
@@ -133,18 +133,7 @@ function stepTogether(simulation: Simulation, time: number): Check {
  */
 async function checkFlat({ simulation, sizes, kernels, ...last }: Trial): Promise<Check> {
   const slot = sizes.length - 1;
-  const size = sizes[slot];
-  simulation.load(
-    slot,
-    makeModes({
-      size,
-      patchSize: size,
-      coefficients: new Float64Array(2 * size * size),
-      reach: 0,
-      omega: new Float64Array(size * size),
-      choppiness: 1,
-    }),
-  );
+  simulation.load(slot, stillWater(sizes[slot], 1));
   simulation.step(1);
   const maps = (await simulation.readMaps?.(slot, last.maps)) ?? [];
   const shown = maps.length > 0 ? maps : [await simulation.read(slot, last.fields)];

@@ -1,5 +1,7 @@
 /** A configuration's seas through time. This is the one place where a transition is worked out. */
+
 import { sameData } from "../../config/data.js";
+import { stillWater } from "../../spectrum/modes.js";
 import { type CascadeState, type Conditions, heaviest, type Wind } from "../../surface/state.js";
 import { blendCascade, type Workspace } from "./cascade-blend.js";
 import { assignSlots, cascadeOn, type Grid } from "./grids.js";
@@ -96,16 +98,7 @@ export class Weather {
   #flat(slot: number): CascadeState {
     const size = this.sizes[slot];
     return this.#cache.get(["flat", size], () => {
-      const modes = {
-        size,
-        patchSize: size,
-        coefficients: new Float64Array(2 * size * size),
-        reach: 0,
-        omega: new Float64Array(size * size),
-        current: [0, 0] as const,
-        choppiness: 0,
-        orbitDepth: Infinity,
-      };
+      const modes = stillWater(size, 0);
       return { index: -1, size, patchSize: size, parts: [], modes: () => modes };
     });
   }

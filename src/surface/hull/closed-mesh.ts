@@ -1,5 +1,7 @@
 /** Checks that triangles enclose a volume, as the pressure's integral over them needs. */
+
 import { shown } from "../../config/quantity.js";
+import { largestMagnitude } from "../../oracle/metrics.js";
 
 export interface ClosedMesh {
   /** x, y, z of each distinct vertex, in m. */
@@ -29,7 +31,7 @@ export function closedMesh(positions: ArrayLike<number>, indices?: ArrayLike<num
     `a whole number from 0 to ${count - 1}`,
     (index) => Number.isInteger(index) && index >= 0 && index < count,
   );
-  const extent = numbers.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9);
+  const extent = Math.max(1e-9, largestMagnitude(numbers));
   const { vertices, welded } = weld(numbers, corners, WELD * extent);
   const triangles: number[][] = [];
   for (let at = 0; at < welded.length; at += 3) {

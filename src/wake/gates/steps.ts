@@ -5,7 +5,7 @@ import { defaultTolerances, PEAK_FACTOR } from "../../gates/tolerances.js";
 import { checkMips, halfError } from "../../ocean/gates/textures.js";
 import { WorstError } from "../../ocean/gates/worst-error.js";
 import { exactGrid } from "../../oracle/exact-field.js";
-import { norm } from "../../oracle/metrics.js";
+import { largestMagnitude, norm } from "../../oracle/metrics.js";
 import { seededAlea } from "../../spectrum/random.js";
 import { pauses } from "../../spectrum/slices.js";
 import { WakePlanner } from "../planner.js";
@@ -159,7 +159,7 @@ function checkShown(
   where: string,
 ): Check[] {
   // A height is rounded twice as it fades, and a slope twice more.
-  const highest = heights.reduce((most, height) => Math.max(most, Math.abs(height)), 0);
+  const highest = largestMagnitude(heights);
   const slopeError = (4 * UNIT_ROUNDOFF.f32 * highest) / width;
   const [amounts, texels] = [new WorstError("wake foam"), new WorstError("wake texture")];
   const last = size - 1;

@@ -48,7 +48,7 @@ export function displacementGain(
 ): number {
   if (k === 0) return 0;
   if (orbitDepth === Infinity) return choppiness / k;
-  // From k d = ½ on, 1 − e^(−2kd) loses under a bit, and this is several times faster than `Math.tanh`.
+  // From k d = ½ on, 1 − e^(−2kd) loses under a bit, and this is faster than `Math.tanh`.
   const fall = decay(2 * k * orbitDepth);
   return (
     choppiness / (k * (fall < 1 / Math.E ? (1 - fall) / (1 + fall) : Math.tanh(k * orbitDepth)))
